@@ -1,0 +1,1 @@
+"""Place names and their candidates. Knows no spaCy."""

@@ -1,0 +1,1 @@
+"""Thinc layers and architectures. Knows no pipes."""

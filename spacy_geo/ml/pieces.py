@@ -1,0 +1,138 @@
+"""From text to word pieces, cut into windows that a BERT can take."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from ..gazetteer.default import open_default
+from ..gazetteer.phrases import PhraseMatcher
+from ..words import Words, normalise_word, sentence_starts, split_words
+from .word_flags import FLAG_OFFSETS, NO_FLAG, spacing, word_shape
+
+Ints = NDArray[np.int64]
+_CACHE_SIZE = 100_000
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """One text's word pieces.
+
+    A window is a row of `start, end, core_start, core_end`, in pieces. The cores tile the text;
+    what a window has beyond its core is context.
+    """
+
+    words: Words
+    ids: Ints  # (pieces,)
+    flags: Ints  # (pieces, 3)
+    first: Ints  # (words,) each word's first piece, which carries its tag
+    windows: Ints  # (windows, 4)
+
+    @property
+    def shapes(self) -> Ints:
+        return self.flags[self.first, 0]
+
+
+@dataclass(frozen=True)
+class WindowBatch:
+    """Padded windows. `output[core]` are the rows for the pieces `targets`."""
+
+    ids: Ints  # (windows, length)
+    flags: Ints  # (windows, length, 3)
+    mask: NDArray[np.bool_]
+    core: NDArray[np.bool_]
+    targets: Ints
+
+
+class PieceEncoder:
+    """Shared by the trainable model and its export, so that both see the same input."""
+
+    def __init__(
+        self, tokenizer_json: str, *, cls_id: int, sep_id: int, window: int, gazetteer: bool
+    ) -> None:
+        self.tokenizer = Tokenizer.from_str(tokenizer_json)
+        self.tokenizer.no_padding()
+        self.tokenizer.no_truncation()
+        self.cls_id = cls_id
+        self.sep_id = sep_id
+        self.window = window
+        self._matcher = PhraseMatcher(open_default()) if gazetteer else None
+        self._cache: dict[str, tuple[list[int], int, Any]] = {}
+
+    def encode(self, text: str) -> Pieces:
+        words = split_words(text)
+        if not words.forms:
+            none = np.zeros(0, np.int64)
+            return Pieces(words, none, none.reshape(0, 3), none, none.reshape(0, 4))
+        ids, shapes, keys = zip(*map(self._encode_word, words.forms), strict=True)
+        lengths = np.fromiter(map(len, ids), np.int64)
+        edges = np.concatenate([[0], np.cumsum(lengths)])
+        matches = self._matcher.match(keys) if self._matcher else [0] * len(keys)
+        flags = np.array([shapes, list(map(spacing, words.gaps)), matches]).T + FLAG_OFFSETS
+        sentences = edges[np.searchsorted(words.starts, [*sentence_starts(text), len(text)])]
+        return Pieces(
+            words,
+            np.fromiter(chain.from_iterable(ids), np.int64),
+            np.repeat(flags, lengths, axis=0),
+            edges[:-1],
+            np.array(list(self._cut(np.unique(sentences).tolist()))),
+        )
+
+    def _encode_word(self, form: str) -> tuple[list[int], int, Any]:
+        if (known := self._cache.get(form)) is None:
+            if len(self._cache) >= _CACHE_SIZE:
+                self._cache.clear()
+            word = normalise_word(form)
+            # An invisible character has no pieces, yet needs a row for its tag.
+            ids = self.tokenizer.encode(word, add_special_tokens=False).ids or [self.sep_id]
+            key = self._matcher.prepare(word) if self._matcher else None
+            known = self._cache[form] = ids, word_shape(word), key
+        return known
+
+    def _cut(self, edges: list[int]) -> Iterator[tuple[int, int, int, int]]:
+        margin = self.window // 8
+        for start, end in zip(edges, edges[1:], strict=False):
+            length = end - start
+            count = 1 if length <= self.window else -(-length // (self.window - 2 * margin))
+            for i in range(count):
+                left, right = start + length * i // count, start + length * (i + 1) // count
+                yield max(start, left - margin), min(end, right + margin), left, right
+
+    def batches(
+        self, ids: Ints, flags: Ints, windows: Ints, max_pieces: int
+    ) -> Iterator[WindowBatch]:
+        """Group windows of like length, up to `max_pieces` a batch with padding."""
+        lengths = windows[:, 1] - windows[:, 0]
+        order = np.argsort(-lengths, kind="stable")
+        while len(order):
+            longest = lengths[order[0]]
+            chosen = order[: max(1, max_pieces // (longest + 2))]
+            chosen = chosen[lengths[chosen] + 4 >= 0.8 * longest]
+            order = order[len(chosen) :]
+            yield self._pad(ids, flags, windows[chosen], longest + 2)
+
+    def _pad(self, ids: Ints, flags: Ints, windows: Ints, width: int) -> WindowBatch:
+        start, end, core_start, core_end = windows.T[:, :, None]
+        index = start + np.arange(-1, width - 1)
+        inside = (index >= start) & (index < end)
+        safe = np.where(inside, index, 0)
+        padded = np.where(inside, ids[safe], self.sep_id)
+        padded[:, 0] = self.cls_id
+        core = (index >= core_start) & (index < core_end)
+        padded_flags = np.where(inside[:, :, None], flags[safe], NO_FLAG)
+        return WindowBatch(padded, padded_flags, index <= end, core, index[core])
+
+
+def join_pieces(texts: Sequence[Pieces]) -> tuple[Ints, Ints, Ints, Ints]:
+    """The ids, flags, windows and first pieces of several texts, as if they were one."""
+    shifts = np.cumsum([0, *(len(text.ids) for text in texts)])
+    return (
+        np.concatenate([text.ids for text in texts]),
+        np.concatenate([text.flags for text in texts]),
+        np.concatenate([text.windows + shift for text, shift in zip(texts, shifts, strict=False)]),
+        np.concatenate([text.first + shift for text, shift in zip(texts, shifts, strict=False)]),
+    )

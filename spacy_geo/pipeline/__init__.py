@@ -1,0 +1,1 @@
+"""The pipes. They never import each other, and meet on the Doc."""

@@ -1,0 +1,1 @@
+"""Annotated corpora, scorers, augmentation and export."""

@@ -1,0 +1,1 @@
+"""Annotated corpora, one format a module. Each yields AnnotatedText."""
