@@ -6,6 +6,7 @@ from typing import Any
 from spacy.language import Language
 from thinc.api import Model
 
+from . import defaults
 from .extensions import TOPONYMS
 
 
@@ -13,7 +14,7 @@ from .extensions import TOPONYMS
     "toponym",
     assigns=["doc.spans", "doc.ents", "span._.toponym_score"],
     default_config={
-        "model": {"@architectures": "spacy_geo.OnnxTimbert.v1"},
+        "model": defaults.TOPONYM,
         "spans_key": TOPONYMS,
         "threshold": 0.4,
         "set_ents": True,
@@ -47,5 +48,81 @@ def make_toponym(
     )
 
 
-def make_geocode(): ...
-def make_geolocate(): ...
+@Language.factory(
+    "geocode",
+    assigns=["span._.place", "span._.place_score", "span._.candidates"],
+    default_config={
+        "model": defaults.RANKER,
+        "spans_key": TOPONYMS,
+        "ent_labels": None,
+        "gazetteer": None,
+        "threshold": 0.0,
+        "countries": None,
+        "prefer_countries": None,
+        "top_k": 5,
+        "scorer": {"@scorers": "spacy_geo.geocode_scorer.v1"},
+    },
+    default_score_weights={"geocode_acc": 0.5, "geocode_macro_acc": 0.5, "geocode_exact_acc": 0.0},
+)
+def make_geocode(
+    nlp: Language,
+    name: str,
+    model: Model,
+    spans_key: str,
+    ent_labels: list[str] | None,
+    gazetteer: str | None,
+    threshold: float,
+    countries: list[str] | None,
+    prefer_countries: list[str] | None,
+    top_k: int,
+    scorer: Callable | None,
+) -> Any:
+    from .pipeline.geocode import Geocoder
+
+    return Geocoder(
+        nlp.vocab,
+        model,
+        name,
+        spans_key=spans_key,
+        ent_labels=ent_labels,
+        gazetteer=gazetteer,
+        threshold=threshold,
+        countries=countries,
+        prefer_countries=prefer_countries,
+        top_k=top_k,
+        scorer=scorer,
+    )
+
+
+@Language.factory(
+    "geolocate",
+    assigns=["doc.cats", "doc._.place", "doc._.place_score", "doc._.candidates", "doc._.countries"],
+    default_config={
+        "model": defaults.GEOLOCATOR,
+        "threshold": 0.8,
+        "top_k": 5,
+        "country_loss": 1.0,
+        "scorer": {"@scorers": "spacy_geo.geolocate_scorer.v1"},
+    },
+    default_score_weights={"city_acc": 0.6, "country_acc": 0.2, "acc_161km": 0.2},
+)
+def make_geolocate(
+    nlp: Language,
+    name: str,
+    model: Model,
+    threshold: float,
+    top_k: int,
+    country_loss: float,
+    scorer: Callable | None,
+) -> Any:
+    from .pipeline.geolocate import Geolocator
+
+    return Geolocator(
+        nlp.vocab,
+        model,
+        name,
+        threshold=threshold,
+        top_k=top_k,
+        country_loss=country_loss,
+        scorer=scorer,
+    )

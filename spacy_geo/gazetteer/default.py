@@ -75,26 +75,31 @@ def _build_apart(path: Path) -> None:
         raise OSError(f"Building the gazetteer in {path.parent} failed. The cause is above.")
 
 
+def show_progress() -> tqdm:
+    return tqdm(bar_format="Building the gazetteer: {elapsed}{postfix}")
+
+
 def build_default(path: Path) -> None:
-    with write_gazetteer(path, {"sources": source_versions()}) as writer:
-        writer.add_phrases(list_phrases(add_default_sources(writer)))
+    meta = {"sources": source_versions()}
+    with show_progress() as progress, write_gazetteer(path, meta) as writer:
+        sites = add_default_sources(writer, progress)
+        progress.set_postfix_str("indexing")
+        writer.add_phrases(list_phrases(sites))
 
 
-def add_default_sources(writer: GazetteerWriter) -> list[Site]:
+def add_default_sources(writer: GazetteerWriter, progress: tqdm) -> list[Site]:
     from .sources import countries, divisions, supplement, towns
 
-    layout = "Building the gazetteer: {percentage:3.0f}%|{bar:20}| {elapsed}"
-    with tqdm(total=10, bar_format=layout) as progress:
-        town_sites = towns.read_towns()
-        progress.update(4)
-        country_sites = countries.read_countries(town_sites)
-        division_sites, division_names = divisions.read_divisions(town_sites, country_sites)
-        progress.update(2)
-        areas = [*countries.read_continents(), *supplement.read_features()]
-        areas += [*countries.read_macroregions(country_sites, areas), *country_sites]
-        areas += division_sites
-        supplement.add_extra_names(areas, {d.key: d.iso_code for d in division_names})
-        writer.add_divisions(division_names)
-        writer.add_sites([*areas, *town_sites])
-        progress.update(4)
-    return [*areas, *town_sites]
+    progress.set_postfix_str("reading towns")
+    town_sites = towns.read_towns()
+    progress.set_postfix_str("reading provinces and districts")
+    country_sites = countries.read_countries(town_sites)
+    division_sites, division_names = divisions.read_divisions(town_sites, country_sites)
+    areas = [*countries.read_continents(), *supplement.read_features()]
+    areas += [*countries.read_macroregions(country_sites, areas), *country_sites, *division_sites]
+    supplement.add_extra_names(areas, {d.key: d.iso_code for d in division_names})
+    sites = [*areas, *town_sites]
+    progress.set_postfix_str(f"writing {len(sites):,} places")
+    writer.add_divisions(division_names)
+    writer.add_sites(sites)
+    return sites

@@ -36,6 +36,7 @@ class Site:
     population: int = 0
     prominence: float | None = None  # the log10 of a population of like fame
     is_capital: bool = False
+    names_division: bool = False  # its own admin key takes its name, if no source gives a better
     aliases: list[str] = field(default_factory=list)
     codes: list[str] = field(default_factory=list)
     demonyms: list[str] = field(default_factory=list)

@@ -29,6 +29,7 @@ _SCHEMA = """
     CREATE TABLE names (key TEXT, id INTEGER, match INTEGER, PRIMARY KEY (key, id)) WITHOUT ROWID;
     CREATE TABLE phrases (words TEXT PRIMARY KEY, rank INTEGER, goes_on INTEGER) WITHOUT ROWID;
     CREATE TABLE staging.names (key TEXT, id INTEGER, match INTEGER);
+    CREATE TABLE staging.divisions (key TEXT, name TEXT);
 """
 # A later source has the better point for a place that both know; the first has its English name.
 _ADD_PLACE = """
@@ -59,6 +60,8 @@ class GazetteerWriter:
                 places.append(_place_row(key, site))
                 names += [(name, key, match) for name, match in _index_names(site).items() if name]
             self._db.executemany(_ADD_PLACE, places)
+            own_keys = [(s.admin2_key or s.admin1_key, s.name) for s in chunk if s.names_division]
+            self._db.executemany("INSERT INTO staging.divisions VALUES (?, ?)", own_keys)
             self._db.executemany("INSERT INTO staging.names VALUES (?, ?, ?)", names)
 
     def add_names(self, names: Iterable[tuple[int, str, Match]]) -> None:
@@ -68,10 +71,7 @@ class GazetteerWriter:
 
     def add_divisions(self, divisions: Iterable[Division]) -> None:
         """The first name given for a key stays."""
-        self._db.executemany("INSERT OR IGNORE INTO divisions VALUES (?, ?, ?)", divisions)
-
-    def divisions(self) -> list[Division]:
-        return [Division._make(row) for row in self._db.execute("SELECT * FROM divisions")]
+        self._db.executemany("INSERT OR IGNORE INTO main.divisions VALUES (?, ?, ?)", divisions)
 
     def add_phrases(self, phrases: Iterable[tuple[str, int | None, bool]]) -> None:
         self._db.executemany("INSERT INTO phrases VALUES (?, ?, ?)", phrases)
@@ -87,6 +87,7 @@ def write_gazetteer(path: Path, meta: dict[str, Any]) -> Iterator[GazetteerWrite
             db.executescript(_SCHEMA)
             yield GazetteerWriter(db)
             db.execute(_INDEX_NAMES)
+            db.execute("INSERT OR IGNORE INTO main.divisions SELECT *, NULL FROM staging.divisions")
             (places,) = db.execute("SELECT count(*) FROM places").fetchone()
             meta = {**meta, "format_version": FORMAT_VERSION, "places": places}
             db.execute("INSERT INTO meta VALUES (?)", [json.dumps(meta)])

@@ -39,18 +39,18 @@ class StoredPipe(TrainablePipe):
             )
         self.has_weights = True
 
-    def _prepare_to_save(self) -> None:
+    def before_saving(self) -> None:
         # A saved pipeline is complete: it gives the same results after the bundled weights change.
         if self.fits_bundled_weights():
             self.require_weights()
         self.cfg["format_version"] = FORMAT_VERSION
 
     def to_disk(self, path: Any, *, exclude: Iterable[str] = ()) -> None:
-        self._prepare_to_save()
+        self.before_saving()
         super().to_disk(path, exclude=exclude)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        self._prepare_to_save()
+        self.before_saving()
         return super().to_bytes(exclude=exclude)
 
     def from_disk(self, path: Any, *, exclude: Iterable[str] = ()) -> Self:

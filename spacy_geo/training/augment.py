@@ -54,8 +54,8 @@ def _name_pools() -> tuple[list[list[str]], list[str]]:
     areas = [*countries, *gazetteer.entries("region"), *gazetteer.entries("feature")]
     pools = [
         [entry.name.removeprefix("The ") for entry in areas],
-        [_bare(entry.name) for entry in provinces],
-        [_bare(entry.name) for entry in gazetteer.entries("admin2")],
+        [bare_name(entry.name) for entry in provinces],
+        [bare_name(entry.name) for entry in gazetteer.entries("admin2")],
         [entry.name for entry in towns if entry.population >= 100_000],
         [entry.name for entry in towns],
         # Most real villages are not in the gazetteer, so some names must come without its flag.
@@ -65,7 +65,7 @@ def _name_pools() -> tuple[list[list[str]], list[str]]:
     return [[name for name in pool if _PLAIN_NAME.fullmatch(name)] for pool in pools], codes
 
 
-def _bare(name: str) -> str:
+def bare_name(name: str) -> str:
     """SemEval's spans leave out "Province" and "County"."""
     words = name.split()
     if len(words) > 1 and words[-1].lower() in GENERIC:

@@ -1,0 +1,29 @@
+"""`spacy-geo export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+
+def export(
+    model: Annotated[Path, Argument(help="A pipeline with a trained toponym pipe.")],
+    output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
+    train: Annotated[
+        Path | None, Option(help="With --dev, a corpus for the first stage that skips sentences.")
+    ] = None,
+    dev: Annotated[Path | None, Option(help="A corpus to set that stage's threshold on.")] = None,
+) -> None:
+    """Export a trained toponym model to int8 ONNX, which runs without torch."""
+    from .. import load
+    from ..training.convert import read_corpus
+    from ..training.export import export_toponym
+
+    if (train is None) != (dev is None):
+        raise typer.BadParameter("give both or neither", param_hint="--train and --dev")
+    corpora = (read_corpus(train), read_corpus(dev)) if train and dev else None
+    nlp = load(model)
+    export_toponym(nlp, corpora)
+    output.mkdir(parents=True, exist_ok=True)
+    nlp.to_disk(output)

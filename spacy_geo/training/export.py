@@ -1,0 +1,89 @@
+"""From trained pipelines to ones that run without torch."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+from thinc.api import Model
+
+from .. import PIPES, defaults
+from ..annotations import AnnotatedText
+from ..ml.onnx_timbert import OnnxShim
+from ..ml.pieces import PieceEncoder
+from ..ml.timbert import encoder_settings
+from ..ml.word_flags import N_FLAGS, N_SHAPES, ORTHOGRAPHY
+from .convert import blank_pipeline
+
+Corpora = tuple[Sequence[AnnotatedText], Sequence[AnnotatedText]]
+
+
+def export_toponym(nlp: Language, screen_corpora: Corpora | None = None) -> None:
+    """Replace each trainable TIMBERT of `nlp` by its int8 export, in place.
+
+    With a training and a dev corpus, the export also gets the first stage that skips sentences.
+    """
+    names = [n for n, pipe in nlp.components if getattr(pipe, "model", None) and _is_timbert(pipe)]
+    if not names:
+        raise ValueError("The pipeline has no toponym pipe with the model spacy_geo.Timbert.v1.")
+    for name in names:
+        export = _export_model(nlp.get_pipe(name).model, screen_corpora)  # type: ignore[attr-defined]
+        config = {**nlp.config.interpolate()["components"][name], "model": defaults.TOPONYM}
+        pipe: Any = nlp.replace_pipe(name, config.pop("factory"), config=config)
+        pipe.model.shims[0] = OnnxShim(export)
+        pipe.on_load()
+
+
+def _is_timbert(pipe: Any) -> bool:
+    return isinstance(pipe.model, Model) and pipe.model.name == "timbert"
+
+
+def _export_model(model: Model, screen_corpora: Corpora | None) -> dict[str, Any]:
+    from ..ml.backbone import hugging_face_objects
+    from .onnx_graph import build_graph
+    from .screen import train_screen
+
+    transformer = hugging_face_objects(model.get_ref("backbone")).transformer
+    weights = {name: value.cpu().numpy() for name, value in transformer.state_dict().items()}
+    width = transformer.config.hidden_size
+    W, b = (model.ops.to_numpy(model.get_ref("head").get_param(name)) for name in "Wb")
+    by_shape = b[None].repeat(N_FLAGS, axis=0)
+    if model.attrs["orthography"]:
+        by_shape[:N_SHAPES] += ORTHOGRAPHY @ W[:, width:].T
+    flags = model.ops.to_numpy(model.get_param("flags"))
+    settings = encoder_settings(model)
+    screen = None
+    if screen_corpora:
+        embeddings = weights["embeddings.word_embeddings.weight"]
+        screen = vars(train_screen(PieceEncoder(**settings), embeddings, *screen_corpora))
+    graph = build_graph(
+        transformer.config, weights, flags, W[:, :width].T, by_shape, settings["window"]
+    )
+    return {"graph": graph, "encoder": settings, "screen": screen}
+
+
+def assemble(paths: Sequence[Path]) -> Language:
+    """One pipeline with the pipes of all, and none of the strings that they saw in training."""
+    nlp = blank_pipeline()
+    for path in paths:
+        source = spacy.load(path)
+        for name, pipe in source.components:
+            config = dict(source.config.interpolate()["components"][name])
+            config.pop("scorer", None)  # it may name files of the training data
+            added: Any = nlp.add_pipe(config.pop("factory"), name, config=config)
+            added.from_bytes(pipe.to_bytes(exclude=["vocab"]), exclude=["vocab"])  # type: ignore[attr-defined]
+    return nlp
+
+
+def write_weights(nlp: Language, folder: Path) -> None:
+    """Save our pipes as the package's `weights` folder holds them."""
+    for name in PIPES:
+        if name in nlp.pipe_names:
+            pipe: Any = nlp.get_pipe(name)
+            if not pipe.fits_bundled_weights():
+                raise ValueError(f"The model of {name!r} is not the one in spacy_geo/defaults.py.")
+            shutil.rmtree(folder / name, ignore_errors=True)
+            folder.mkdir(parents=True, exist_ok=True)
+            pipe.to_disk(folder / name, exclude=["vocab"])

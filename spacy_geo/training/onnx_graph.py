@@ -1,0 +1,121 @@
+"""A trained TIMBERT as an int8 ONNX graph.
+
+The graph is written out, not traced, so that it always has ONNX Runtime's fused operators and its
+weights keep their names. It covers the BERT architecture: bert-base, bert-large, MiniLM, E5.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from onnx import TensorProto, helper, numpy_helper
+
+from ..ml.tags import N_TAGS
+
+_FUSED = "com.microsoft"
+# Without VNNI a CPU adds pairs of products in 16 bits, which 8-bit weights can overflow.
+_WEIGHT_RANGE = 63
+
+
+class _Graph:
+    def __init__(self, weights: Mapping[str, Any], epsilon: float) -> None:
+        self.weights = weights
+        self.epsilon = epsilon
+        self.nodes: list[Any] = []
+        self.tensors: list[Any] = []
+
+    def constant(self, name: str, array: Any) -> str:
+        self.tensors.append(numpy_helper.from_array(np.ascontiguousarray(array), name))
+        return name
+
+    def weight(self, name: str) -> str:
+        return self.constant(name, self.weights[name])
+
+    def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
+        output = f"{kind}_{len(self.nodes)}"
+        self.nodes.append(helper.make_node(kind, inputs, [output], **attributes))
+        return output
+
+    def dense(self, X: str, name: str) -> str:
+        rows = self.weights[f"{name}.weight"]
+        values, scales = _quantise(rows, _WEIGHT_RANGE)
+        return self.op(
+            "DynamicQuantizeMatMul",
+            X,
+            self.constant(f"{name}.weight", values.T),
+            self.constant(f"{name}.scale", scales),
+            "",
+            self.weight(f"{name}.bias"),
+            domain=_FUSED,
+        )
+
+    def add_and_normalise(self, X: str, residual: str, name: str) -> str:
+        scale, bias = self.weight(f"{name}.LayerNorm.weight"), self.weight(f"{name}.LayerNorm.bias")
+        return self.op(
+            "SkipLayerNormalization", X, residual, scale, bias, epsilon=self.epsilon, domain=_FUSED
+        )
+
+
+def _quantise(rows: Any, top: int) -> tuple[Any, Any]:
+    """int8 values, and a scale for each row."""
+    scales = np.maximum(np.abs(rows).max(axis=1), 1e-12).astype("f") / top
+    return np.round(rows / scales[:, None]).astype(np.int8), scales
+
+
+def build_graph(
+    config: Any, weights: Mapping[str, Any], flags: Any, head: Any, head_by_shape: Any, window: int
+) -> bytes:
+    """`weights` is the backbone's state. `head` is (width, tags), and `head_by_shape` has the
+    rest of the linear layer for each value of the first flag: its bias and the one-hot's row."""
+    if config.model_type != "bert" or config.hidden_act != "gelu":
+        raise ValueError(
+            f"Only backbones with BERT's architecture can be exported, and this one is "
+            f"{config.model_type!r}. It runs without export where torch is installed."
+        )
+    graph = _Graph(weights, config.layer_norm_eps)
+    X = _embed(graph, flags, window + 2)
+    for i in range(config.num_hidden_layers):
+        X = _encode(graph, X, f"encoder.layer.{i}", config.num_attention_heads)
+    shapes = graph.op("Gather", "flags", graph.constant("first_flag", np.int64([0])), axis=2)
+    shapes = graph.op("Squeeze", shapes, "flag_axis")
+    by_shape = graph.op("Gather", graph.constant("head.by_shape", head_by_shape), shapes)
+    logits = graph.op("Add", graph.op("MatMul", X, graph.constant("head.weight", head)), by_shape)
+    declare = helper.make_tensor_value_info
+    inputs = [
+        declare("ids", TensorProto.INT64, ["windows", "length"]),
+        declare("flags", TensorProto.INT64, ["windows", "length", 3]),
+        declare("lengths", TensorProto.INT32, ["windows"]),
+    ]
+    output = declare(logits, TensorProto.FLOAT, ["windows", "length", N_TAGS])
+    return helper.make_model(
+        helper.make_graph(graph.nodes, "timbert", inputs, [output], graph.tensors),
+        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],
+        ir_version=8,
+    ).SerializeToString()
+
+
+def _embed(graph: _Graph, flags: Any, positions: int) -> str:
+    values, scales = _quantise(graph.weights["embeddings.word_embeddings.weight"], 127)
+    pieces = graph.op("Gather", graph.constant("pieces.weight", values), "ids")
+    scale = graph.op("Gather", graph.constant("pieces.scale", scales[:, None]), "ids")
+    pieces = graph.op("Mul", graph.op("Cast", pieces, to=TensorProto.FLOAT), scale)
+    table = graph.weights["embeddings.position_embeddings.weight"][:positions]
+    table = table + graph.weights["embeddings.token_type_embeddings.weight"][0]
+    start, length = graph.constant("start", np.int64([0])), graph.op("Shape", "ids", start=1)
+    placed = graph.op("Add", pieces, graph.op("Slice", graph.constant("positions", table), start, length))
+    by_flag = graph.op("Gather", graph.constant("flags.weight", flags), "flags")
+    added = graph.op("ReduceSum", by_flag, graph.constant("flag_axis", np.int64([2])), keepdims=0)
+    return graph.add_and_normalise(placed, added, "embeddings")
+
+
+def _encode(graph: _Graph, X: str, layer: str, heads: int) -> str:
+    query, key, value = (
+        graph.dense(X, f"{layer}.attention.self.{part}") for part in ("query", "key", "value")
+    )
+    attended = graph.op(
+        "MultiHeadAttention", query, key, value, "", "lengths", num_heads=heads, domain=_FUSED
+    )
+    attended = graph.dense(attended, f"{layer}.attention.output.dense")
+    X = graph.add_and_normalise(attended, X, f"{layer}.attention.output")
+    hidden = graph.op("Gelu", graph.dense(X, f"{layer}.intermediate.dense"), domain=_FUSED)
+    return graph.add_and_normalise(graph.dense(hidden, f"{layer}.output.dense"), X, f"{layer}.output")

@@ -1,0 +1,30 @@
+"""Where results go: stdout, or a file whose extension picks the format."""
+
+import sys
+import tempfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import BinaryIO
+
+from .jsonl import write_jsonl
+from .result import Result
+
+WRITERS: dict[str, Callable[[Iterable[Result], BinaryIO], None]] = {
+    ".jsonl": write_jsonl,
+    ".ndjson": write_jsonl,
+}
+
+
+def write_output(results: Iterable[Result], path: Path | None) -> None:
+    """A file appears only once it is whole, so an older one is never half overwritten."""
+    if path is None or str(path) == "-":
+        write_jsonl(results, sys.stdout.buffer)
+        return
+    if (writer := WRITERS.get(path.suffix.lower())) is None:
+        raise ValueError(f"Cannot write {path}: its extension must be one of {', '.join(WRITERS)}.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as folder:
+        draft = Path(folder, ".draft")
+        with draft.open("wb") as file:
+            writer(results, file)
+        draft.replace(path)
