@@ -1,0 +1,168 @@
+title: "spacy-geo"
+description: >
+  Trains the toponym, geocode and geolocate pipes, and exports and packages them.
+  docs/training.md describes the data folder.
+
+vars:
+  data: "data"
+  manifest: "assets/corpora.json"
+  dev_posts: "wnut2016.jsonl.gz"
+  work: "runs/full"
+  backbone: "sentence-transformers/all-MiniLM-L6-v2"
+  # The number of a GPU, or -1 for the CPU.
+  gpu: -1
+  # geolocate, or geolocate_paper1, 2 or 3.
+  geolocate_config: "geolocate"
+  # Config overrides for every training step.
+  overrides: "--system.seed 0"
+  version: "0.1.0"
+  build: "wheel"
+  demo_steps: 60
+
+directories: ["assets", "configs"]
+
+assets:
+  - dest: "runs/downloads/semeval2019-task12.zip"
+    url: "https://codeload.github.com/amenra99/SemEval2019Task12/zip/133df26daf095e3eb73f7142ea63c2d62ab6e9e1"
+    description: "SemEval-2019 task 12 (Weissenbacher et al., 2019). Do not redistribute the articles."
+  - dest: "runs/downloads/lgl.xml"
+    url: "https://raw.githubusercontent.com/milangritta/Pragmatic-Guide-to-Geoparsing-Evaluation/6947d464da1904e5ce68e90ea906997eb02ea73f/data/Corpora/lgl.xml"
+    description: "LGL (Lieberman, Samet and Sankaranarayanan, 2010)"
+  - dest: "runs/downloads/GWN.xml"
+    url: "https://raw.githubusercontent.com/milangritta/Pragmatic-Guide-to-Geoparsing-Evaluation/6947d464da1904e5ce68e90ea906997eb02ea73f/data/GWN.xml"
+    description: "GeoWebNews (Gritta, Pilehvar and Collier, 2019)"
+  - dest: "runs/downloads/ecohealth-anc.zip"
+    url: "https://codeload.github.com/ecohealthalliance/geoname-annotator-training/zip/4f128b3a2034964e00fb6ae3bfc8fe848914f01a"
+    description: "EcoHealth Alliance's annotation of texts from the American National Corpus"
+  - dest: "${vars.data}/conll2003"
+    description: >
+      Restricted. CoNLL-2003 needs NIST's agreement for the Reuters RCV1 corpus. Build eng.train
+      and eng.testa with the shared task's scripts, and put them here.
+  - dest: "${vars.data}/posts"
+    description: >
+      Private. Posts fall under Twitter's terms. Put JSON Lines files with text, lat and lon in
+      train/ and dev/. docs/training.md has the format and our sources.
+
+workflows:
+  all:
+    - verify
+    - convert
+    - pretrain
+    - finetune
+    - train-geocode
+    - train-geolocate
+    - export
+    - assemble
+    - evaluate
+    - package
+
+commands:
+  - name: verify
+    help: "Unpack what `spacy project assets` fetched, and check the data folder"
+    script:
+      - "python -m spacy_geo verify '${vars.data}' --manifest ${vars.manifest} --downloads runs/downloads"
+
+  - name: convert
+    help: "Convert the corpora, split by document. SemEval's dev set gives 17 articles to training"
+    script:
+      - "python -m spacy_geo convert '${vars.data}/conll2003/eng.train' --with-toponyms -o ${vars.work}/corpus/conll/train.spacy"
+      - "python -m spacy_geo convert '${vars.data}/conll2003/eng.testa' --with-toponyms --share 0-30 -o ${vars.work}/corpus/conll/dev.spacy"
+      - "python -m spacy_geo convert '${vars.data}/semeval2019-task12/train' -o ${vars.work}/corpus/semeval/train/1.spacy"
+      - "python -m spacy_geo convert '${vars.data}/semeval2019-task12/dev' --share 0-53 -o ${vars.work}/corpus/semeval/train/2.spacy"
+      - "python -m spacy_geo convert '${vars.data}/semeval2019-task12/dev' --share 53-100 -o ${vars.work}/corpus/semeval/dev.spacy"
+      - "python -m spacy_geo convert '${vars.data}/semeval2019-task12/train' '${vars.data}/geowebnews/GWN.xml' '${vars.data}/ecohealth-anc/docs' --share 0-85 -o ${vars.work}/corpus/geocode/train/mixed.spacy"
+      - "python -m spacy_geo convert '${vars.data}/semeval2019-task12/train' '${vars.data}/geowebnews/GWN.xml' '${vars.data}/ecohealth-anc/docs' --share 85-100 -o ${vars.work}/corpus/geocode/dev/mixed.spacy"
+      - "python -m spacy_geo convert '${vars.data}/lgl/lgl.xml' --share 0-60 -o ${vars.work}/corpus/geocode/train/lgl.spacy"
+      - "python -m spacy_geo convert '${vars.data}/lgl/lgl.xml' --share 60-75 -o ${vars.work}/corpus/geocode/dev/lgl.spacy"
+      - "python -m spacy_geo convert '${vars.data}/lgl/lgl.xml' --share 75-100 -o ${vars.work}/corpus/geocode/lgl-test.spacy"
+    deps:
+      - "${vars.data}/conll2003"
+      - "${vars.data}/semeval2019-task12/train"
+      - "${vars.data}/semeval2019-task12/dev"
+      - "${vars.data}/lgl/lgl.xml"
+      - "${vars.data}/geowebnews/GWN.xml"
+      - "${vars.data}/ecohealth-anc/docs"
+    outputs:
+      - "${vars.work}/corpus/conll"
+      - "${vars.work}/corpus/semeval"
+      - "${vars.work}/corpus/geocode"
+
+  - name: pretrain
+    help: "Train toponym on CoNLL-2003's sentences with a location"
+    script:
+      - "python -m spacy train configs/toponym_pretrain.cfg -o ${vars.work}/pretrain --gpu-id ${vars.gpu} --paths.backbone '${vars.backbone}' --paths.train ${vars.work}/corpus/conll/train.spacy --paths.dev ${vars.work}/corpus/conll/dev.spacy ${vars.overrides}"
+    deps: ["configs/toponym_pretrain.cfg", "${vars.work}/corpus/conll"]
+    outputs: ["${vars.work}/pretrain/model-best"]
+
+  - name: finetune
+    help: "Go on with 90 SemEval articles, and choose on 15"
+    script:
+      - "python -m spacy train configs/toponym_finetune.cfg -o ${vars.work}/finetune --gpu-id ${vars.gpu} --paths.pretrained ${vars.work}/pretrain/model-best --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy ${vars.overrides}"
+    deps:
+      - "configs/toponym_finetune.cfg"
+      - "${vars.work}/corpus/semeval"
+      - "${vars.work}/pretrain/model-best"
+    outputs: ["${vars.work}/finetune/model-best"]
+
+  - name: train-geocode
+    help: "Train geocode. Its network is tiny, and stays on the CPU"
+    script:
+      - "python -m spacy train configs/geocode.cfg -o ${vars.work}/geocode --paths.train ${vars.work}/corpus/geocode/train --paths.dev ${vars.work}/corpus/geocode/dev ${vars.overrides}"
+    deps: ["configs/geocode.cfg", "${vars.work}/corpus/geocode"]
+    outputs: ["${vars.work}/geocode/model-best"]
+
+  - name: train-geolocate
+    help: "Train geolocate on the posts"
+    script:
+      - "python -m spacy train configs/${vars.geolocate_config}.cfg -o ${vars.work}/geolocate --gpu-id ${vars.gpu} --paths.train '${vars.data}/posts/train' --paths.dev '${vars.data}/posts/dev/${vars.dev_posts}' --paths.city_list '${vars.data}/posts/cities.tsv' ${vars.overrides}"
+    deps: ["configs/${vars.geolocate_config}.cfg", "${vars.data}/posts"]
+    outputs: ["${vars.work}/geolocate/model-best"]
+
+  - name: export
+    help: "Export toponym to int8 ONNX, and train its first stage"
+    script:
+      - "python -m spacy_geo export ${vars.work}/finetune/model-best -o ${vars.work}/export --train ${vars.work}/corpus/semeval/train --dev ${vars.work}/corpus/semeval/dev.spacy"
+    deps: ["${vars.work}/finetune/model-best", "${vars.work}/corpus/semeval"]
+    outputs: ["${vars.work}/export"]
+
+  - name: assemble
+    help: "Join the three pipes into one pipeline"
+    script:
+      - "python -m spacy_geo assemble ${vars.work}/export ${vars.work}/geocode/model-best ${vars.work}/geolocate/model-best -o ${vars.work}/pipeline"
+    deps:
+      - "${vars.work}/export"
+      - "${vars.work}/geocode/model-best"
+      - "${vars.work}/geolocate/model-best"
+    outputs: ["${vars.work}/pipeline"]
+
+  - name: evaluate
+    help: "Score the pipeline as it ships"
+    script:
+      - "python -m spacy_geo evaluate '${vars.data}/semeval2019-task12/test' --model ${vars.work}/pipeline -o ${vars.work}/scores/semeval-test.json"
+      - "python -m spacy_geo evaluate '${vars.data}/semeval2019-task12/dev' --model ${vars.work}/pipeline --train ${vars.work}/corpus/geocode/train -o ${vars.work}/scores/semeval-dev.json"
+      - "python -m spacy_geo evaluate ${vars.work}/corpus/geocode/lgl-test.spacy --model ${vars.work}/pipeline --train ${vars.work}/corpus/geocode/train -o ${vars.work}/scores/lgl-test.json"
+      - "python -m spacy_geo evaluate '${vars.data}/posts/dev/${vars.dev_posts}' --model ${vars.work}/pipeline --city-list '${vars.data}/posts/cities.tsv' -o ${vars.work}/scores/posts.json"
+    deps:
+      - "${vars.work}/pipeline"
+      - "${vars.work}/corpus/geocode"
+      - "${vars.data}/semeval2019-task12"
+      - "${vars.data}/posts"
+    outputs: ["${vars.work}/scores"]
+
+  - name: package
+    help: "Make the pipeline a package that pip installs"
+    script:
+      - "python -m spacy package ${vars.work}/pipeline ${vars.work} --name geo --version ${vars.version} --build ${vars.build} --force"
+    deps: ["${vars.work}/pipeline"]
+    outputs: ["${vars.work}/en_geo-${vars.version}"]
+
+  - name: bundle
+    help: "Replace the weights in spacy_geo/weights by the pipeline's"
+    script:
+      - "python -m spacy_geo assemble ${vars.work}/pipeline --weights-only -o spacy_geo/weights"
+    deps: ["${vars.work}/pipeline"]
+
+  - name: demo
+    help: "Run `all` for a few steps on the samples in assets/demo"
+    script:
+      - "python -m spacy project run all . --vars.data assets/demo --vars.manifest assets/demo/corpora.json --vars.dev_posts sample.jsonl --vars.work runs/demo --vars.backbone '${vars.backbone}' --vars.gpu ${vars.gpu} --vars.build none --vars.overrides '--training.max_steps ${vars.demo_steps} --training.eval_frequency ${vars.demo_steps}'"
