@@ -32,7 +32,8 @@ def write_dump(path: Path, rows: int, towns: list[Entry]) -> None:
             admin1 = (near.admin1_key or "")[3:]
             file.write(
                 f"{20_000_000 + row}\t{name}\t{name}\t{aliases}\t{near.lat}\t{near.lon}\t"
-                f"{FEATURES[row // 7 % 10]}\t{near.country}\t\t{admin1}\t\t\t\t0\t\t0\tUTC\t2020-01-01\n"
+                f"{FEATURES[row // 7 % 10]}\t{near.country}\t\t{admin1}"
+                "\t\t\t\t0\t\t0\tUTC\t2020-01-01\n"
             )
 
 

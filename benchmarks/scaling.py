@@ -1,6 +1,6 @@
 """How the time of `geocode` grows with the number of names in one document.
 
-    python benchmarks/scaling.py
+python benchmarks/scaling.py
 """
 
 import random

@@ -1,6 +1,6 @@
 """Words per CPU second on a folder of articles, beside a spaCy pipeline's NER in the same run.
 
-    python benchmarks/speed.py data/semeval2019-task12/dev [--peer en_core_web_sm]
+python benchmarks/speed.py data/semeval2019-task12/dev [--peer en_core_web_sm]
 """
 
 import argparse
@@ -35,7 +35,11 @@ def main() -> None:
     args = parser.parse_args()
     files = sorted(args.folder.glob("*.txt"))
     texts = [replace_surrogates(f.read_bytes().decode("utf-8", "surrogatepass")) for f in files]
-    model = {"@architectures": "spacy_geo.OnnxTimbert.v1", "threads": 1, "screen": not args.no_screen}
+    model = {
+        "@architectures": "spacy_geo.OnnxTimbert.v1",
+        "threads": 1,
+        "screen": not args.no_screen,
+    }
     config = {f"components.toponym.model.{key}": value for key, value in model.items()}
     ours = spacy_geo.load(args.model, exclude=["geolocate"], config=config)
     peer = spacy.load(args.peer, enable=["ner"])
@@ -54,7 +58,9 @@ def main() -> None:
         ("toponym", total - our_seconds["geocode"]),
         ("toponym and geocode", total),
     ]:
-        print(f"{name:20} {words / seconds:8,.0f} words/s  {peer_total / seconds:.2f} times the peer")
+        print(
+            f"{name:20} {words / seconds:8,.0f} words/s  {peer_total / seconds:.2f} times the peer"
+        )
     print(f"geocode's share of our time: {our_seconds['geocode'] / total:.1%}")
 
 

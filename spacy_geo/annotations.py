@@ -1,6 +1,7 @@
 """Gold toponyms on character offsets, and how a reference Doc holds them."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -42,7 +43,7 @@ class AnnotatedText:
                 span._.coordinates = mention.point
             spans.append(span)
         doc.spans[spans_key] = spans
-        doc.spans[UNANNOTATED] = [doc.char_span(*zone) for zone in self.unannotated]
+        doc.spans[UNANNOTATED] = [s for z in self.unannotated if (s := doc.char_span(*z))]
         if self.id:
             doc.user_data["id"] = self.id
         return doc
@@ -73,7 +74,7 @@ def _split_tokens(doc: Doc, edges: set[int]) -> Doc:
     cuts = sorted({0, len(text), *edges, *(e for t in doc for e in (t.idx, t.idx + len(t)))})
     words: list[str] = []
     spaces: list[bool] = []
-    for start, end in zip(cuts, cuts[1:], strict=False):
+    for start, end in pairwise(cuts):
         if text[start:end] == " " and spaces and not spaces[-1]:
             spaces[-1] = True
         else:

@@ -25,7 +25,9 @@ def read_table(
     """
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
-            delimiter, skipped, header = _find_header(path, list(islice(file, _HEADER_WITHIN)), required)
+            delimiter, skipped, header = _find_header(
+                path, list(islice(file, _HEADER_WITHIN)), required
+            )
             columns = _find_columns(path, header, {**required, **optional})
             file.seek(0)
             rows = csv.reader(

@@ -15,7 +15,8 @@ def convert(
         str | None, Option(help="brat, conll, news-xml, inline or spacy. By default, by extension.")
     ] = None,
     share: Annotated[
-        str, Option(metavar="FROM-TO", help="Take this part of each corpus's documents, in percent.")
+        str,
+        Option(metavar="FROM-TO", help="Take this part of each corpus's documents, in percent."),
     ] = "0-100",
     with_toponyms: Annotated[
         bool, Option("--with-toponyms", help="Leave out documents that have none.")

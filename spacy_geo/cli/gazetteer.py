@@ -18,7 +18,9 @@ app = typer.Typer(help="Build or search a gazetteer.", no_args_is_help=True)
 def build(
     inputs: Annotated[
         list[Path] | None,
-        Argument(help="GeoNames dump files (.zip, .txt) and tables of your own sites (.csv, .tsv)."),
+        Argument(
+            help="GeoNames dump files (.zip, .txt) and tables of your own sites (.csv, .tsv)."
+        ),
     ] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="The file to write.")] = None,
 ) -> None:

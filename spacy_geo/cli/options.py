@@ -8,9 +8,7 @@ from typer import Argument, Option
 Inputs = Annotated[
     list[str], Argument(help="Text or JSON Lines files, folders of them, or - for stdin.")
 ]
-Output = Annotated[
-    Path | None, Option("--output", "-o", help="A .jsonl file. By default, stdout.")
-]
+Output = Annotated[Path | None, Option("--output", "-o", help="A .jsonl file. By default, stdout.")]
 ModelPath = Annotated[
     str | None, Option(help="A trained pipeline's folder or package. By default, the bundled one.")
 ]

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -47,17 +48,17 @@ def run(
     columns: Columns,
 ) -> None:
     from ..writers.jsonl import RESERVED
-    from ..writers.output import write_output
+    from ..writers.output import is_output, write_output
 
     if clash := set(columns.keep) & set(RESERVED[1:]):
         raise ValueError(f"Cannot keep {clash.pop()!r}: the output has a key of that name.")
-    if output and output.exists() and any(Path(n).exists() and output.samefile(n) for n in inputs):
+    if any(is_output(output, Path(name)) for name in inputs if name != "-"):
         raise ValueError(f"{output} is an input too. Name another file for the output.")
     errors = 0
 
     def records() -> Iterator[Record]:
         nonlocal errors
-        for item in read_inputs(inputs, columns, input_format):
+        for item in read_inputs(inputs, columns, input_format, partial(is_output, output)):
             if isinstance(item, Problem):
                 errors += not item.is_notice
                 tqdm.write(f"{'note' if item.is_notice else 'error'}: {item}", file=sys.stderr)

@@ -99,7 +99,7 @@ def parse_query(name: str) -> Query:
     name = _LINE_END_HYPHEN.sub("", name.strip())
     written = fold_words(name)
     words = fold_words(_POSSESSIVE.sub("", name))
-    if any(len(word) > 2 for word in words) and len(words) > 1:  # not "U. S." or "N.C."
+    if len(words) > 1 and sum(len(word) == 1 for word in words) < 2:  # not "U.S." or "N.C."
         words = [_SHORT_IN_TEXT.get(word, word) for word in words]
     words = words[1:] if len(words) > 1 and words[0] == "the" else words
     exact = tuple(key for key in dict.fromkeys([join_key(written), join_key(words)]) if key)

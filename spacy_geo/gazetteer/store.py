@@ -21,7 +21,8 @@ _SELECT = """
 # The keys travel as one JSON value, so that no limit on SQL variables applies.
 _BY_KEYS = _SELECT.format(
     match="n.match",
-    tables="json_each(?) k CROSS JOIN names n ON n.key = k.value CROSS JOIN places p ON p.id = n.id",
+    tables="json_each(?) k CROSS JOIN names n ON n.key = k.value "
+    "CROSS JOIN places p ON p.id = n.id",
 )
 _PLACES = _SELECT.format(match="0", tables="places p")
 

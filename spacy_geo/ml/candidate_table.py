@@ -4,6 +4,7 @@ Every step takes time in proportion to the number of candidates.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,7 @@ class CandidateTable:
         )
 
     def _group(self, keys: Sequence[Any]) -> tuple[Any, Any, Any]:
-        """Numbers for the keys, numbers for the pairs of key and name, and which rows have a key."""
+        """Numbers for the keys and for the pairs of key and name, and which rows have a key."""
         groups = _number(keys)
         pairs = np.unique(groups * len(self.senses) + self._names, return_inverse=True)[1]
         return groups, pairs, np.array([key is not None for key in keys])
@@ -67,13 +68,15 @@ class CandidateTable:
             cosines = self._points[block] @ self._points[used].T
             cosines[self._names[block, None] == self._names[used]] = -1
             for total, reach_km in zip(totals, _REACH_KM, strict=True):
-                total[block] = (cosines > np.float32(np.cos(reach_km / EARTH_RADIUS_KM))) @ weights[used]
+                total[block] = (cosines > np.float32(np.cos(reach_km / EARTH_RADIUS_KM))) @ weights[
+                    used
+                ]
         return totals
 
     def _blocks(self) -> Iterator[slice]:
         count = -(-len(self.entries) // _BLOCK)
         cuts = self.edges[self.edges.searchsorted(np.linspace(0, len(self.entries), count + 1))]
-        return (slice(start, end) for start, end in zip(cuts, cuts[1:], strict=False))
+        return (slice(start, end) for start, end in pairwise(cuts))
 
     def _chance_support(self, sizes: Any) -> list[Any]:
         """Support from every candidate of the other names, however unlikely. Two small towns
@@ -106,7 +109,12 @@ class CandidateTable:
         unknown = np.bincount(self._sense_names, told[count:])[self._sense_names] - told[count:]
         shares = np.array([*within[:2], *nearby]) / (others[self.sense_of] + 0.5)
         of_candidates = np.column_stack(
-            [self._fixed, *np.log1p([*within, *nearby]), *shares, *np.minimum([*named, elsewhere], 1)]
+            [
+                self._fixed,
+                *np.log1p([*within, *nearby]),
+                *shares,
+                *np.minimum([*named, elsewhere], 1),
+            ]
         )
         of_senses = np.column_stack(
             [

@@ -37,12 +37,12 @@ def build_geolocator(
     """
     settings = dict(locals())
     word_embed, char_embed = sequence_embed(word_width, word_window), sequence_embed(char_width)
-    words = chain(word_embed, _attend(word_width, word_heads, word_depth))
-    ngrams = [
+    words: Model = chain(word_embed, _attend(word_width, word_heads, word_depth))
+    ngrams: list[Model] = [
         chain(pooled_conv(char_width, filters, size), _attend(filters, char_heads, char_depth))
         for size in filter_sizes
     ]
-    chars = chain(char_embed, concatenate(*ngrams))
+    chars: Model = chain(char_embed, concatenate(*ngrams))
     return Model(
         "geolocator",
         forward,

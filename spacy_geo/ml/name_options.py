@@ -15,7 +15,15 @@ from ..geodesy import unit_vectors
 MAX_CANDIDATES = 200
 # A natural feature is ranked like a town, by its prominence. The default gazetteer has famous
 # ones only, and what is learned from those would not hold for the farms and hills of a full dump.
-LEVELS = {"continent": 0, "region": 0, "country": 1, "admin1": 2, "admin2": 3, "city": 4, "feature": 4}
+LEVELS = {
+    "continent": 0,
+    "region": 0,
+    "country": 1,
+    "admin1": 2,
+    "admin2": 3,
+    "city": 4,
+    "feature": 4,
+}
 COUNTRY, ADMIN1, ADMIN2, LOCAL = 1, 2, 3, 4
 N_LEVELS = 5
 N_OWN_FEATURES = N_LEVELS + len(Match) + 7
@@ -27,6 +35,10 @@ class NameOptions:
     key: str
     kind_asked: str | None
     entries: tuple[Entry, ...]
+
+    @cached_property
+    def is_exact(self) -> bool:
+        return any(entry.match <= Match.ALIAS for entry in self.entries)
 
     @cached_property
     def levels(self) -> Any:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -95,7 +95,7 @@ class PieceEncoder:
 
     def _cut(self, edges: list[int]) -> Iterator[tuple[int, int, int, int]]:
         margin = self.window // 8
-        for start, end in zip(edges, edges[1:], strict=False):
+        for start, end in pairwise(edges):
             length = end - start
             count = 1 if length <= self.window else -(-length // (self.window - 2 * margin))
             for i in range(count):

@@ -22,7 +22,7 @@ def build_candidate_ranker(width: int) -> Model[RankerInput, list[Any]]:
     Each round scores every row with the same network, given what the round before believed of the
     other names. The gradient is that of the logits; none flows from one round to the one before.
     """
-    network = chain(Relu(width, N_FEATURES), Relu(width, width), Linear(1, width))
+    network: Model = chain(Relu(width, N_FEATURES), Relu(width, width), Linear(1, width))
     return Model("candidate_ranker", forward, init=init, layers=[network], attrs={"width": width})
 
 

@@ -52,7 +52,9 @@ def ranker_loss(
     return loss / total, [gradient / total for gradient in gradients]
 
 
-def _targets(options: Any, geonameid: int | None, point: tuple[float, float]) -> list[tuple[Any, float]]:
+def _targets(
+    options: Any, geonameid: int | None, point: tuple[float, float]
+) -> list[tuple[Any, float]]:
     exact = np.array([entry.id == geonameid for entry in options.entries])
     distances = chord_to_km(np.linalg.norm(options.points - unit_vectors(*point), axis=1))
     # Two gazetteers can put one continent or sea a thousand kilometres apart.

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,13 @@ _LINK = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _MAX_GAP = 40
+# In Thailand, South Asia and Turkey a province's central district is named after the province,
+# and tables give only the first word, with the province beside it.
+_SEAT_DISTRICTS = {
+    **dict.fromkeys(["mueang", "muang", "meuang", "mueng"], "Mueang {}"),
+    "sadar": "{} Sadar",
+    "merkez": "{} Merkez",
+}
 
 
 @dataclass
@@ -49,7 +57,7 @@ def find_senses(
     options, asked = _look_up(text, spans, find)
     links = [
         _LINK.fullmatch(text, end, start) if 0 <= start - end <= _MAX_GAP else None
-        for (_, end), (start, _) in zip(spans, spans[1:], strict=False)
+        for (_, end), (start, _) in pairwise(spans)
     ] + [None]
     senses: dict[tuple, Sense] = {}
     for i, (start, end) in enumerate(spans):
@@ -69,13 +77,17 @@ def _look_up(
 ) -> tuple[list[NameOptions], list[str | None]]:
     """Each mention's options, and the kind that it asks for, as "Hubei Province" does."""
     options, asked = [], []
-    for start, end in spans:
-        found = find(text[start:end])
+    names = [text[start:end] for start, end in spans]
+    for i, (start, end) in enumerate(spans):
+        found = find(names[i])
+        if pattern := _SEAT_DISTRICTS.get(found.key):
+            beside = (find(pattern.format(names[j])) for j in (i + 1, i - 1) if 0 <= j < len(names))
+            found = next((whole for whole in beside if whole.is_exact), found)
         word = _AFTER.match(text, end) or _BEFORE.search(text, max(0, start - _MAX_GAP), start)
         kind = GENERIC.get(word[1].lower(), "admin2") if word else None
         if word and not found.kind_asked:  # the word may be part of the name: "Kansas City"
-            longer = find(f"{text[start:end]} {word[1]}")
-            found = longer if longer.entries else found
+            longer = find(f"{names[i]} {word[1]}")
+            found = longer if longer.is_exact or not found.entries else found
         options.append(found)
         asked.append(found.kind_asked or kind)
     distinct = set(options)
@@ -98,7 +110,9 @@ def _read_mention(
     if after:
         columns[:, 6] = _relate(own, options[i + 1])[:, :2].any(axis=1)
     columns[:, 7] = [entry.kind == asked for entry in own.entries]
-    levels = [options[j].top_level if options[j].entries else None for j in (*after[:1], *before[:1])]
+    levels = [
+        options[j].top_level if options[j].entries else None for j in (*after[:1], *before[:1])
+    ]
     link = links[i]
     # "X, Kenya", where X is no country: the text says where X is, whether or not we know one there.
     next_level = levels[0] if link and (link["mark"] in (",", "(") or link["word"]) else None

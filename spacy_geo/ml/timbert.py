@@ -106,7 +106,7 @@ def _encoder(tokenizer: Any, window: int, gazetteer: bool) -> PieceEncoder:
 
 
 def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[WordTags], Callable]:
-    ops = model.ops
+    ops: Any = model.ops
     encoder = _encoder(_tokenizer(model), model.attrs["window"], model.attrs["gazetteer"])
     texts = [encoder.encode(doc.text) for doc in docs]
     ids, flags, windows, first = join_pieces(texts)

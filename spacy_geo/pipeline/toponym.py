@@ -73,6 +73,14 @@ class ToponymDetector(StoredPipe):
             self.model.initialize(X=[example.predicted for example in islice(get_examples(), 10)])
             self.has_weights = True
 
+    def update(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
+        if not self.is_trainable:
+            raise ValueError(
+                f"{self.name!r} has an exported model, which cannot be trained. Leave it out with "
+                "frozen_components or nlp.select_pipes, or use spacy_geo.Timbert.v1."
+            )
+        return super().update(examples, **kwargs)
+
     def predict(self, docs: Iterable[Doc]) -> list[ScoredOffsets]:
         """For each document, its toponyms as (start, end, probability) in characters."""
         docs = list(docs)
@@ -103,7 +111,7 @@ class ToponymDetector(StoredPipe):
         self, examples: Iterable[Example], scores: Sequence[WordTags]
     ) -> tuple[float, list[Any]]:
         """Cross-entropy over the words with a known tag, averaged over the examples."""
-        ops = self.model.ops
+        ops: Any = self.model.ops
         loss = 0.0
         gradients = []
         for example, words in zip(examples, scores, strict=True):

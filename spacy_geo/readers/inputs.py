@@ -17,16 +17,24 @@ _SUFFIXES = {".txt": "text", ".text": "text", ".md": "text", ".jsonl": "jsonl", 
 
 
 def read_inputs(
-    inputs: Iterable[str], columns: Columns, input_format: str | None = None
+    inputs: Iterable[str],
+    columns: Columns,
+    input_format: str | None = None,
+    ignore: Callable[[Path], bool] = lambda path: False,
 ) -> Iterator[Record | Problem]:
-    """Stream the records in order. A bad file or record is a Problem, and the rest go on."""
+    """Stream the records in order. A bad file or record is a Problem, and the rest go on.
+
+    `ignore` picks files in folders that are no input at all, such as the output.
+    """
     if input_format is not None and input_format not in READERS:
-        raise ValueError(f"Unknown input format {input_format!r}. Choose from {', '.join(READERS)}.")
+        raise ValueError(
+            f"Unknown input format {input_format!r}. Choose from {', '.join(READERS)}."
+        )
     for name in inputs:
         if name == "-":
             yield from READERS[input_format or "text"](sys.stdin.buffer, name, columns)
         elif Path(name).is_dir():
-            yield from _read_folder(Path(name), columns, input_format)
+            yield from _read_folder(Path(name), columns, input_format, ignore)
         else:
             yield from _read_file(Path(name), columns, input_format)
 
@@ -35,8 +43,10 @@ def _format_of(path: Path) -> str | None:
     return _SUFFIXES.get(Path(path.name.lower().removesuffix(".gz")).suffix)
 
 
-def _read_folder(folder: Path, columns: Columns, input_format: str | None) -> Iterator[Record | Problem]:
-    files = sorted(path for path in folder.rglob("*") if path.is_file())
+def _read_folder(
+    folder: Path, columns: Columns, input_format: str | None, ignore: Callable[[Path], bool]
+) -> Iterator[Record | Problem]:
+    files = sorted(path for path in folder.rglob("*") if path.is_file() and not ignore(path))
     skipped = []
     for path in files:
         if not path.name.startswith(".") and (input_format or _format_of(path)):
@@ -50,7 +60,9 @@ def _read_folder(folder: Path, columns: Columns, input_format: str | None) -> It
         yield Problem(str(folder), "the folder is empty", is_notice=True)
 
 
-def _read_file(path: Path, columns: Columns, input_format: str | None) -> Iterator[Record | Problem]:
+def _read_file(
+    path: Path, columns: Columns, input_format: str | None
+) -> Iterator[Record | Problem]:
     opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         with opener(path, "rb") as file:

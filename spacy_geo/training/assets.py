@@ -46,6 +46,9 @@ def _unpack(download: Path, entry: dict[str, Any], target: Path) -> None:
         for info in archive.infolist():
             member = PurePosixPath(info.filename)
             # A repository's archive has one folder at the top, named for the commit.
-            if member.parent.parts[1:] == PurePosixPath(entry["member"]).parts and not info.is_dir():
+            if (
+                member.parent.parts[1:] == PurePosixPath(entry["member"]).parts
+                and not info.is_dir()
+            ):
                 target.mkdir(exist_ok=True)
                 (target / member.name).write_bytes(archive.read(info))

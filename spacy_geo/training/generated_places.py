@@ -38,7 +38,7 @@ class TextGenerator:
             if town.admin1_key in self._provinces and town.country in self._countries
         ]
         districts = [e for e in gazetteer.entries("admin2") if e.admin1_key in self._provinces]
-        inside = defaultdict(list)
+        inside: dict[tuple[str | None, str], list[Entry]] = defaultdict(list)
         for entry in towns + districts:
             inside[entry.admin1_key, entry.kind].append(entry)
             inside[entry.country, entry.kind].append(entry)
@@ -88,7 +88,9 @@ class TextGenerator:
             name = self._name(site)
             if kind == "city" and rng.random() < _UNKNOWN_RATE:
                 name = self._unknown_village(), site._replace(id=-1)
-            suffix = rng.choice(["", " District", " County"] if kind == "admin2" else [""] * 9 + [" city"])
+            suffix = rng.choice(
+                ["", " District", " County"] if kind == "admin2" else [""] * 9 + [" city"]
+            )
             address = self._address(name, suffix) if rng.random() < 0.4 else [name, suffix]
             parts += ["Samples came from ", *address, ". "]
             if rng.random() < 0.2:
@@ -133,7 +135,11 @@ class TextGenerator:
 
     def _supplier(self) -> list[Part]:
         country = self._rng.choice(["US", "US", "US", "GB", "DE", "CA", "JP", "CN", "FR", "AU"])
-        return ["Kits were bought (", *self._address(self._name(self._inside[country, "city"].draw())), "). "]
+        return [
+            "Kits were bought (",
+            *self._address(self._name(self._inside[country, "city"].draw())),
+            "). ",
+        ]
 
     def _aside(self) -> list[Part]:
         urn = self._rng.choice([self._any_country, self._famous, self._famous, self._towns])

@@ -76,7 +76,9 @@ def build_graph(
     X = _embed(graph, flags, window + 2)
     for i in range(config.num_hidden_layers):
         X = _encode(graph, X, f"encoder.layer.{i}", config.num_attention_heads)
-    shapes = graph.op("Gather", "flags", graph.constant("first_flag", np.int64([0])), axis=2)
+    shapes = graph.op(
+        "Gather", "flags", graph.constant("first_flag", np.array([0], np.int64)), axis=2
+    )
     shapes = graph.op("Squeeze", shapes, "flag_axis")
     by_shape = graph.op("Gather", graph.constant("head.by_shape", head_by_shape), shapes)
     logits = graph.op("Add", graph.op("MatMul", X, graph.constant("head.weight", head)), by_shape)
@@ -101,10 +103,17 @@ def _embed(graph: _Graph, flags: Any, positions: int) -> str:
     pieces = graph.op("Mul", graph.op("Cast", pieces, to=TensorProto.FLOAT), scale)
     table = graph.weights["embeddings.position_embeddings.weight"][:positions]
     table = table + graph.weights["embeddings.token_type_embeddings.weight"][0]
-    start, length = graph.constant("start", np.int64([0])), graph.op("Shape", "ids", start=1)
-    placed = graph.op("Add", pieces, graph.op("Slice", graph.constant("positions", table), start, length))
+    start, length = (
+        graph.constant("start", np.array([0], np.int64)),
+        graph.op("Shape", "ids", start=1),
+    )
+    placed = graph.op(
+        "Add", pieces, graph.op("Slice", graph.constant("positions", table), start, length)
+    )
     by_flag = graph.op("Gather", graph.constant("flags.weight", flags), "flags")
-    added = graph.op("ReduceSum", by_flag, graph.constant("flag_axis", np.int64([2])), keepdims=0)
+    added = graph.op(
+        "ReduceSum", by_flag, graph.constant("flag_axis", np.array([2], np.int64)), keepdims=0
+    )
     return graph.add_and_normalise(placed, added, "embeddings")
 
 
@@ -118,4 +127,6 @@ def _encode(graph: _Graph, X: str, layer: str, heads: int) -> str:
     attended = graph.dense(attended, f"{layer}.attention.output.dense")
     X = graph.add_and_normalise(attended, X, f"{layer}.attention.output")
     hidden = graph.op("Gelu", graph.dense(X, f"{layer}.intermediate.dense"), domain=_FUSED)
-    return graph.add_and_normalise(graph.dense(hidden, f"{layer}.output.dense"), X, f"{layer}.output")
+    return graph.add_and_normalise(
+        graph.dense(hidden, f"{layer}.output.dense"), X, f"{layer}.output"
+    )

@@ -95,7 +95,9 @@ def _join(sentences: Sequence[AnnotatedText]) -> AnnotatedText:
     text, mentions, zones = "", [], []
     for sentence in sentences:
         shift = len(text)
-        mentions += [replace(m, start=m.start + shift, end=m.end + shift) for m in sentence.mentions]
+        mentions += [
+            replace(m, start=m.start + shift, end=m.end + shift) for m in sentence.mentions
+        ]
         zones += [(start + shift, end + shift) for start, end in sentence.unannotated]
         text += f"{sentence.text} "
     return AnnotatedText(text, tuple(mentions), tuple(zones))

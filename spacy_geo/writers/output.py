@@ -15,6 +15,13 @@ WRITERS: dict[str, Callable[[Iterable[Result], BinaryIO], None]] = {
 }
 
 
+def is_output(output: Path | None, path: Path) -> bool:
+    """Whether `path` is the output file, or its draft."""
+    if output is None:
+        return False
+    return path.resolve() == output.resolve() or path.parent.name.startswith(f".{output.name}.")
+
+
 def write_output(results: Iterable[Result], path: Path | None) -> None:
     """A file appears only once it is whole, so an older one is never half overwritten."""
     if path is None or str(path) == "-":

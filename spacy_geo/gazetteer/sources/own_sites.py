@@ -25,7 +25,9 @@ _NEAR_TOWN = 200 / 6371  # radians; a site farther out, at sea say, gets no coun
 _NO_VALUE = {"na", "n/a", "null", "none", "-"}
 
 
-def read_own_sites(path: Path, known: Sequence[Site], report: Callable[[str], None]) -> Iterator[Site]:
+def read_own_sites(
+    path: Path, known: Sequence[Site], report: Callable[[str], None]
+) -> Iterator[Site]:
     """A site takes its country and divisions from the nearest of the `known` towns."""
     towns = [site for site in known if site.kind == "city"]
     tree = KDTree(unit_vectors([town.lat for town in towns], [town.lon for town in towns]))
@@ -41,7 +43,9 @@ def read_own_sites(path: Path, known: Sequence[Site], report: Callable[[str], No
         except ValueError as error:
             report(f"{path}, line {line}: left out: {error}")
             continue
-        _, nearest = tree.query(unit_vectors(site.lat, site.lon), 20, distance_upper_bound=_NEAR_TOWN)
+        _, nearest = tree.query(
+            unit_vectors(site.lat, site.lon), 20, distance_upper_bound=_NEAR_TOWN
+        )
         near = (towns[i] for i in nearest if i < len(towns))
         if town := next((town for town in near if site.country in (None, town.country)), None):
             site.country = town.country
