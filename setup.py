@@ -43,7 +43,9 @@ setup(
     license="MIT",
     python_requires=">=3.11",
     packages=find_packages(include=["spacy_geo", "spacy_geo.*"]),
-    package_data={"spacy_geo": ["py.typed", "weights/*", "weights/*/*", "gazetteer/data/*"]},
+    package_data={
+        "spacy_geo": ["py.typed", "weights/*", "weights/*/*", "gazetteer/data/*", "training/*.cfg"]
+    },
     install_requires=[
         "spacy>=3.8",
         "numpy>=1.26",

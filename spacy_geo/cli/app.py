@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from . import assemble, convert, evaluate, export, gazetteer, locate, places, verify
+from . import assemble, convert, evaluate, export, gazetteer, locate, places, restore, verify
 
 app = typer.Typer(
     help="Which places does a text name, and where was a post written?",
@@ -20,6 +20,7 @@ app.add_typer(gazetteer.app, name="gazetteer")
 app.command()(convert.convert)
 app.command()(evaluate.evaluate)
 app.command()(export.export)
+app.command()(restore.restore)
 app.command()(assemble.assemble)
 app.command()(verify.verify)
 

@@ -31,6 +31,10 @@ class OnnxShim(Shim):
     def __reduce__(self) -> tuple[type, tuple]:
         return OnnxShim, (self._model,)
 
+    @property
+    def export(self) -> dict[str, Any]:
+        return self._model
+
     def start(self, threads: int) -> tuple[Any, PieceEncoder, Screen | None]:
         """The session, encoder and screen of this process."""
         if self._model is None:

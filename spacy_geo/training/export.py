@@ -17,6 +17,11 @@ from ..ml.timbert import encoder_settings
 from ..ml.word_flags import N_FLAGS, N_SHAPES, ORTHOGRAPHY
 from .convert import blank_pipeline
 
+_BACKBONE_SETTINGS = (
+    "vocab_size", "hidden_size", "num_hidden_layers", "num_attention_heads", "intermediate_size",
+    "layer_norm_eps", "hidden_dropout_prob", "attention_probs_dropout_prob",
+)  # fmt: skip
+
 Corpora = tuple[Sequence[AnnotatedText], Sequence[AnnotatedText]]
 
 
@@ -61,7 +66,15 @@ def _export_model(model: Model, screen_corpora: Corpora | None) -> dict[str, Any
     graph = build_graph(
         transformer.config, weights, flags, W[:, :width].T, by_shape, settings["window"]
     )
-    return {"graph": graph, "encoder": settings, "screen": screen}
+    backbone = {key: getattr(transformer.config, key) for key in _BACKBONE_SETTINGS}
+    options = {key: model.attrs[key] for key in ("orthography", "input_flags")}
+    return {
+        "graph": graph,
+        "encoder": settings,
+        "screen": screen,
+        # With these and the graph's named weights, the trainable model can be put together again.
+        "trainable": {"backbone": backbone, **options},
+    }
 
 
 def assemble(paths: Sequence[Path]) -> Language:
