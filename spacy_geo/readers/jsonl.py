@@ -23,7 +23,8 @@ def read_jsonl(file: BinaryIO, name: str, columns: Columns) -> Iterator[Record |
                 row = json.loads(line.decode("utf-8-sig"), parse_constant=lambda _: None)
                 yield _parse_record(row, f"{name}:{number}", columns)
         except json.JSONDecodeError as error:
-            yield Problem(f"{name}, line {number}", f"not JSON: {error.msg} (column {error.colno})")
+            cause = f"not one JSON object on a line: {error.msg} (column {error.colno})"
+            yield Problem(f"{name}, line {number}", cause)
         except UnicodeDecodeError:
             yield Problem(f"{name}, line {number}", "not UTF-8 text. Save the file as UTF-8.")
         except (ValueError, RecursionError) as error:

@@ -37,7 +37,9 @@ def read_own_sites(
         if site.kind == "country"
         for name in (*site.aliases, *site.codes, site.name)
     }
-    for line, row in read_table(path, POINT_COLUMNS, _OPTIONAL):
+    if not (rows := list(read_table(path, POINT_COLUMNS, _OPTIONAL))):
+        raise ValueError(f"{path} has a header and no sites")
+    for line, row in rows:
         try:
             site = _parse_site(row, countries)
         except ValueError as error:
