@@ -29,7 +29,7 @@ def load(
 
     excluded = [exclude] if isinstance(exclude, str) else list(exclude)
     if path is not None:
-        return spacy.load(path, exclude=excluded, config=config or {})
+        return _lift_length_limit(spacy.load(path, exclude=excluded, config=config or {}))
     settings = spacy.util.dot_to_dict(config or {})
     components = settings.pop("components", {})
     if unknown := sorted({*excluded, *components} - set(PIPES)):
@@ -38,9 +38,14 @@ def load(
         "tokenizer", {"@tokenizers": "spacy_geo.word_tokenizer.v1"}
     )
     nlp = spacy.blank("en", config=settings)
-    # spaCy's limit guards the memory of its parser. Our pipes work in windows.
-    nlp.max_length = 100_000_000
     for name in PIPES:
         if name not in excluded:
             nlp.add_pipe(name, config=components.get(name, {}))
+    return _lift_length_limit(nlp)
+
+
+def _lift_length_limit(nlp: "Language") -> "Language":
+    """spaCy's limit guards the memory of its parser. Our pipes work in windows."""
+    if all(nlp.get_pipe_meta(name).factory in PIPES for name in nlp.pipe_names):
+        nlp.max_length = 100_000_000
     return nlp

@@ -93,9 +93,9 @@ class Geolocator(StoredPipe):
                 return
             raise ValueError(f"To train {self.name!r}, reference Docs need doc._.coordinates.")
         if labels is None:
-            from ..training.cities import read_city_labels
+            from ..gazetteer.city_labels import build_city_labels  # SciPy is slow to import
 
-            labels = read_city_labels()
+            labels = build_city_labels()
         self.cfg["label_set"] = labels
         self.on_load()
         learn_vocabulary(self.model, texts() if texts else (eg.text for eg in get_examples()))

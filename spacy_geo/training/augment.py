@@ -9,6 +9,10 @@ from ..annotations import AnnotatedText, Mention
 from ..gazetteer.default import open_default
 from ..gazetteer.names import GENERIC
 
+# Long words only: months, "The" and "River" are the context that a model has to go by.
+_CAPITALISED = re.compile(
+    r"\b(?!University|Institut|Hospital|\w+(?:ber|ary|day)\b)[A-Z][a-z]{5,}\b"
+)
 _PLAIN_NAME = re.compile(r"[^\W\d]+(?:[ '’-][^\W\d]+){0,3}")
 
 
@@ -43,6 +47,24 @@ def swap_names(sentence: AnnotatedText, rng: random.Random) -> AnnotatedText:
         text += swapped[name]
         position = mention.end
     return AnnotatedText(text + sentence.text[position:], tuple(mentions))
+
+
+def add_decoys(sentence: AnnotatedText, rng: random.Random) -> AnnotatedText:
+    """Put made-up names for capitalised words that are no places, such as people and suppliers.
+    With swapped toponyms alone, a model learns that every unknown name is a place."""
+    if sentence.unannotated:
+        return sentence
+    text, mentions = sentence.text, sentence.mentions
+    for match in reversed(list(_CAPITALISED.finditer(text, 1))):
+        start, end = match.span()
+        if rng.random() < 0.5 and all(end + 1 < m.start or m.end + 1 < start for m in mentions):
+            decoy = rng.choice(_name_pools()[0][-1]).split()[0]
+            shift = len(decoy) - (end - start)
+            text = text[:start] + decoy + text[end:]
+            mentions = tuple(
+                Mention(m.start + shift, m.end + shift) if m.start > start else m for m in mentions
+            )
+    return AnnotatedText(text, mentions)
 
 
 @cache

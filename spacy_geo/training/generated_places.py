@@ -15,6 +15,11 @@ Part = str | tuple[str, Entry]
 _UNKNOWN_RATE = 0.2
 
 
+def _short(name: str) -> str:
+    """Write New York City as "New York". "Mexico" alone would mean the country."""
+    return name.removesuffix(" City") if name.count(" ") > 1 else name
+
+
 class _Urn:
     """Draws places by a power of their population: texts name large ones more often."""
 
@@ -47,12 +52,24 @@ class TextGenerator:
         self._famous = _Urn([town for town in towns if town.population > 50_000], 1.0, rng)
         self._villages = _Urn([town for town in towns if town.population < 30_000], 0.0, rng)
         self._any_country = _Urn(list(self._countries.values()), 0.4, rng)
+        self._any_province = _Urn(list(self._provinces.values()), 1.0, rng)
+        largest = {_short(town.name): town for town in sorted(towns, key=lambda t: t.population)}
+        self._overshadowed = [
+            (town, city)
+            for town in towns
+            if (city := largest[_short(town.name)]).population > max(500_000, 20 * town.population)
+        ]
 
     def generate(self) -> AnnotatedText:
         rng = self._rng
         parts: list[Part] = []
-        if rng.random() < 0.75:
-            parts += self._study()
+        if rng.random() < 0.06:
+            # A text about Illinois can still mean the famous Washington.
+            town, city = rng.choice(self._overshadowed)
+            meant = city if rng.random() < 0.6 else town
+            parts += [*self._study(town), "News came from ", self._name(meant), ". "]
+        elif rng.random() < 0.75:
+            parts += self._study(self._towns.draw())
         while not parts or rng.random() < 0.35:
             parts += rng.choice([self._list, self._supplier, self._aside])()
         text, mentions = "", []
@@ -71,10 +88,9 @@ class TextGenerator:
         i = self._rng.randrange(1, max(2, len(name)))
         return name[:i] + self._rng.choice("aeiou") + name[i + 1 :] if len(name) > 6 else name
 
-    def _study(self) -> list[Part]:
+    def _study(self, focus: Entry) -> list[Part]:
         """Sites in one province or country, which the text may name."""
         rng = self._rng
-        focus = self._towns.draw()
         area = rng.choice([focus.admin1_key, focus.admin1_key, focus.country])
         parts: list[Part] = []
         if rng.random() < 0.7:
@@ -104,6 +120,8 @@ class TextGenerator:
 
     def _name(self, entry: Entry) -> tuple[str, Entry]:
         name = bare_name(entry.name) if entry.kind.startswith("admin") else entry.name
+        if entry.kind == "city" and self._rng.random() < 0.5:
+            name = _short(name)
         return name or entry.name, entry
 
     def _address(self, site: tuple[str, Entry], suffix: str = "") -> list[Part]:
@@ -128,9 +146,10 @@ class TextGenerator:
 
     def _list(self) -> list[Part]:
         urn = self._rng.choice([self._any_country, self._any_country, self._famous])
+        urns = [urn] if self._rng.random() < 0.75 else [urn, self._any_province, self._any_country]
         parts: list[Part] = ["Cases were seen in "]
         for _ in range(self._rng.randint(1, 7)):
-            parts += [self._name(urn.draw()), ", "]
+            parts += [self._name(self._rng.choice(urns).draw()), ", "]
         return [*parts, "and elsewhere. "]
 
     def _supplier(self) -> list[Part]:

@@ -13,7 +13,7 @@ from spacy.util import registry
 
 from ..annotations import AnnotatedText
 from ..words import sentence_starts, split_words
-from .augment import swap_names, vary_case
+from .augment import add_decoys, swap_names, vary_case
 from .convert import read_corpus
 
 _MAX_WORDS = 64
@@ -24,14 +24,16 @@ def make_sentence_reader(
     path: str | None,
     negative_rate: float = 0.3,
     swap_rate: float = 0.0,
+    decoy_rate: float = 0.0,
     case_rate: float = 0.0,
     seed: int = 0,
 ) -> Callable[[Language], Iterator[Example]]:
     """Each epoch has every sentence with a toponym, and `negative_rate` of the others.
 
     A sentence with no capital after its first letter teaches little, and is drawn a fifth as
-    often. `swap_rate` of the sentences get other names from the gazetteer, and `case_rate` lose
-    their case. Set `max_epochs = -1`, or spaCy keeps the first epoch's draw.
+    often. `swap_rate` of the sentences get other names from the gazetteer, `decoy_rate` get
+    made-up names that are no places, and `case_rate` lose their case. Set `max_epochs = -1`, or
+    spaCy keeps the first epoch's draw.
     """
     rng = random.Random(seed)
 
@@ -54,6 +56,8 @@ def make_sentence_reader(
         for sentence in drawn:
             if rng.random() < swap_rate:
                 sentence = swap_names(sentence, rng)
+            if decoy_rate and rng.random() < decoy_rate:
+                sentence = add_decoys(sentence, rng)
             if rng.random() < case_rate:
                 sentence = vary_case(sentence, rng)
             yield Example(nlp.make_doc(sentence.text), sentence.to_doc(nlp))

@@ -4,7 +4,7 @@ import pytest
 import spacy
 
 from spacy_geo.annotations import AnnotatedText, Mention
-from spacy_geo.training.augment import swap_names, vary_case
+from spacy_geo.training.augment import add_decoys, swap_names, vary_case
 from spacy_geo.training.convert import read_corpus, take_share, write_docbin
 from spacy_geo.training.sentences import make_sentence_reader, split_sentences
 
@@ -82,3 +82,10 @@ def test_augmented_sentences_keep_their_labels_right(annotate):
         town, code, again = names(swapped)
         assert swapped.text == f"From {town} to {code} and {town}." and town == again
         assert [name.lower() for name in names(vary_case(gold, rng))] == ["lima", "ca", "lima"]
+
+
+def test_decoys_replace_other_names_and_leave_the_toponyms(annotate):
+    gold, rng = annotate("Kits (Labworks, [Hilden]) went to [Khulna] District."), random.Random(0)
+    varied = [add_decoys(gold, rng) for _ in range(10)]
+    assert all(names(text) == names(gold) and "District" in text.text for text in varied)
+    assert any("Labworks" not in text.text for text in varied)

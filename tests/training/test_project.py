@@ -42,7 +42,7 @@ def test_the_demo_trains_scores_and_packages_all_three_pipes(demo):
 
 
 def test_a_second_run_skips_every_step(demo):
-    assert demo[1]().count("nothing changed") == 9
+    assert demo[1]().count("nothing changed") == 10
 
 
 def test_spacys_evaluate_apply_and_benchmark_work(demo, tmp_path):
