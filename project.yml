@@ -13,7 +13,7 @@ vars:
   gpu: -1
   # geolocate, or geolocate_paper1, 2 or 3.
   geolocate_config: "geolocate"
-  # Config overrides for every training step.
+  # Config overrides for every training step. On the command line, start the value with a space.
   overrides: "--system.seed 0"
   version: "0.1.0"
   build: "wheel"
@@ -191,4 +191,4 @@ commands:
   - name: demo
     help: "Run `all` for a few steps on the samples in assets/demo"
     script:
-      - "python -m spacy project run all . --vars.data assets/demo --vars.manifest assets/demo/corpora.json --vars.dev_posts sample.jsonl --vars.work runs/demo --vars.backbone '${vars.backbone}' --vars.gpu ${vars.gpu} --vars.build none --vars.overrides '--training.max_steps ${vars.demo_steps} --training.eval_frequency ${vars.demo_steps}'"
+      - "python -m spacy project run all . --vars.data assets/demo --vars.manifest assets/demo/corpora.json --vars.dev_posts sample.jsonl --vars.work runs/demo --vars.backbone '${vars.backbone}' --vars.gpu ${vars.gpu} --vars.build none --vars.overrides ' --training.max_steps ${vars.demo_steps} --training.eval_frequency ${vars.demo_steps}'"

@@ -56,13 +56,16 @@ def test_spacys_evaluate_apply_and_benchmark_work(demo, tmp_path):
     assert "words/s" in run_spacy("benchmark", "speed", pipeline, dev, "-b", 1, "--batches", 30)
 
 
-def test_spacys_debug_data_works(demo, root):
-    corpus = demo[0] / "corpus/geocode"
-    paths = ["--paths.train", corpus / "train", "--paths.dev", corpus / "dev"]
-    output = run_spacy(
-        "debug", "data", root / "configs/geocode.cfg", *paths, "--corpora.train.generated", 2000
-    )
-    assert "Pipeline can be initialized with data" in output
+@pytest.mark.parametrize(
+    ("name", "corpus"), [("geocode", "lgl/lgl.xml"), ("geolocate", "posts/train")]
+)
+def test_spacys_debug_data_works(root, tmp_path, name, corpus):
+    run_spacy("init", "fill-config", root / f"configs/{name}.cfg", tmp_path / "full.cfg")
+    data = root / "assets/demo" / corpus
+    command = ["debug", "data", tmp_path / "full.cfg", "--paths.train", data, "--paths.dev", data]
+    # It exits with 1 here, since it rightly finds the samples too few to train on.
+    output = CliRunner().invoke(app, list(map(str, command)), catch_exceptions=False).output
+    assert "Pipeline can be initialized with data" in output and "Summary" in output
 
 
 @pytest.mark.parametrize("setting", [1, 2, 3])

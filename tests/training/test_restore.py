@@ -22,6 +22,7 @@ def test_the_bundled_model_can_be_restored_fine_tuned_and_exported(nlp, cli, ann
     write_docbin([gold], tmp_path / "own.spacy")
     overrides = {f"paths.{name}": str(tmp_path / "own.spacy") for name in ("train", "dev")}
     overrides |= {"training.max_steps": 30, "training.eval_frequency": 30}
+    overrides["training.optimizer.learn_rate"] = 0.0002
     train(tmp_path / "start/finetune.cfg", tmp_path / "tuned", overrides=overrides)
     assert cli("export", tmp_path / "tuned/model-best", "-o", tmp_path / "exported")[0] == 0
     doc = spacy.load(tmp_path / "exported")(f"{gold.text} Rabies persists in Tanzania.")
