@@ -59,10 +59,10 @@ def test_spacys_evaluate_apply_and_benchmark_work(demo, tmp_path):
 @pytest.mark.parametrize(
     ("name", "corpus"), [("geocode", "lgl/lgl.xml"), ("geolocate", "posts/train")]
 )
-def test_spacys_debug_data_works(root, tmp_path, name, corpus):
-    run_spacy("init", "fill-config", root / f"configs/{name}.cfg", tmp_path / "full.cfg")
+def test_spacys_debug_data_works(root, name, corpus):
+    config = root / f"configs/{name}.cfg"
     data = root / "assets/demo" / corpus
-    command = ["debug", "data", tmp_path / "full.cfg", "--paths.train", data, "--paths.dev", data]
+    command = ["debug", "data", config, "--paths.train", data, "--paths.dev", data]
     # It exits with 1 here, since it rightly finds the samples too few to train on.
     output = CliRunner().invoke(app, list(map(str, command)), catch_exceptions=False).output
     assert "Pipeline can be initialized with data" in output and "Summary" in output
