@@ -31,7 +31,9 @@ def test_brat_offsets_count_line_ends_and_zones_pair_by_their_ends(tmp_path):
 
 def test_conll_reads_both_tag_schemes_and_names_a_bad_line(tmp_path):
     path = tmp_path / "eng.train"
-    path.write_text("-DOCSTART- O\n\nAnn I-PER\nNew I-LOC\nYork I-LOC\nOhio B-LOC\n. O\n \nHi O\n")
+    path.write_text(
+        "-DOCSTART- O\n\nAnn I-PER\n\tO\nNew I-LOC\nYork I-LOC\nOhio B-LOC\n. O\n \nHi O\n"
+    )
     first, second = read_corpus(path)
     assert (first.text, names(first), names(second)) == (
         "Ann New York Ohio.",

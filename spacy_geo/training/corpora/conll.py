@@ -1,5 +1,6 @@
 """CoNLL columns: a token first, an IOB1 or IOB2 tag last, and a blank line after each sentence."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from ...annotations import AnnotatedText, Mention
 
 _PLACE_TYPES = {"loc", "location", "gpe", "country"}
+_TAG = re.compile(r"O|[BI]-\w+")
 _NO_SPACE_BEFORE = {".", ",", ";", ":", "!", "?", ")", "'s", "n't", "%"}
 
 
@@ -24,6 +26,8 @@ def _parse_sentence(path: Path, rows: list[tuple[int, list[str]]]) -> AnnotatedT
     text, previous = "", ""
     mentions: list[Mention] = []
     for line, (word, *columns) in rows:
+        if not columns and _TAG.fullmatch(word):
+            continue  # the token is white space
         prefix, _, kind = (columns[-1] if columns else "").partition("-")
         if prefix not in ("B", "I", "O"):
             raise ValueError(f"{path}, line {line}: the last column must be a tag such as B-LOC")
