@@ -1,5 +1,6 @@
 """From text to word pieces, cut into windows that a BERT can take."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -48,15 +49,20 @@ class WindowBatch:
     targets: Ints
 
 
+def _load_tokenizer(tokenizer_json: str) -> Any:
+    settings = {**json.loads(tokenizer_json), "padding": None, "truncation": None}
+    tokenizer = Tokenizer.from_str(json.dumps(settings))
+    # From 1.0 on, tokenizers encodes only when compiled. transformers still holds it below 1.0.
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+
+
 class PieceEncoder:
     """Shared by the trainable model and its export, so that both see the same input."""
 
     def __init__(
         self, tokenizer_json: str, *, cls_id: int, sep_id: int, window: int, gazetteer: bool
     ) -> None:
-        self.tokenizer = Tokenizer.from_str(tokenizer_json)
-        self.tokenizer.no_padding()
-        self.tokenizer.no_truncation()
+        self.tokenizer = _load_tokenizer(tokenizer_json)
         self.cls_id = cls_id
         self.sep_id = sep_id
         self.window = window
