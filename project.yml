@@ -119,7 +119,7 @@ commands:
     script:
       - "python -m spacy_geo convert ${vars.work}/corpus/semeval/train '${vars.data}/broad-twitter/btc.train' '${vars.data}/wnut17/wnut17train.conll' '${vars.data}/wikigold/wikigold.conll.txt' -o ${vars.work}/corpus/broad/mixed.spacy"
       - "python -m spacy_geo convert '${vars.data}/conll2003/eng.train' --share 0-50 -o ${vars.work}/corpus/broad/conll.spacy"
-      - "python -m spacy train configs/toponym_finetune.cfg -o ${vars.work}/broaden --gpu-id ${vars.gpu} --paths.pretrained ${vars.work}/finetune/model-best --paths.train ${vars.work}/corpus/broad --paths.dev ${vars.work}/corpus/semeval/dev.spacy --corpora.train.decoy_rate 0.3 --corpora.train.swap_rate 0.25 --corpora.train.case_rate 0.1 --training.optimizer.learn_rate.initial_rate 0.0001 --training.optimizer.learn_rate.total_steps 1600 --training.max_steps 1600 --training.eval_frequency 1600 ${vars.overrides}"
+      - "python -m spacy train configs/toponym_finetune.cfg -o ${vars.work}/broaden --gpu-id ${vars.gpu} --paths.pretrained ${vars.work}/finetune/model-best --paths.train ${vars.work}/corpus/broad --paths.dev ${vars.work}/corpus/semeval/dev.spacy --corpora.train.decoy_rate 0.3 --corpora.train.swap_rate 0.25 --corpora.train.case_rate 0.1 --training.optimizer.learn_rate.initial_rate 0.0001 --training.optimizer.learn_rate.total_steps 1600 --training.max_steps 1200 --training.eval_frequency 1200 ${vars.overrides}"
     deps:
       - "configs/toponym_finetune.cfg"
       - "${vars.work}/corpus/semeval"
