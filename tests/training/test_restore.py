@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import spacy
 from spacy.cli.train import train
+from thinc.api import NumpyOps
 
 from spacy_geo.training.convert import write_docbin
 
@@ -15,7 +16,8 @@ def test_the_bundled_model_can_be_restored_fine_tuned_and_exported(nlp, cli, ann
     nlp.get_pipe("toponym").require_weights()
     pipelines = nlp, spacy.load(tmp_path / "start")
     logits = [p.get_pipe("toponym").model.predict(docs)[0].logits for p in pipelines]
-    np.testing.assert_allclose(*logits, atol=0.3)
+    # Only the export rounds its activations, so the two are close and not equal.
+    np.testing.assert_allclose(*map(NumpyOps().softmax, logits), atol=0.05)
 
     gold = annotate("Swabs were taken in [paddock seven] at dawn.")
     assert not nlp(gold.text).ents
