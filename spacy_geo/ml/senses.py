@@ -126,7 +126,7 @@ def _read_mention(
         contradicted,
         letters.isupper() and len(letters) <= 4,
         placed,
-        name.endswith(".") or "." in name,
+        "." in name,
         min(len(letters), 12) / 6 - 1,
         own.top_level in levels,  # an item in a list of its like
         bool(before) and levels[-1] in (LOCAL, None),  # after a town, where its state would stand

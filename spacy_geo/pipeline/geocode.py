@@ -22,7 +22,7 @@ from ..ml.candidate_table import CandidateTable
 from ..ml.name_options import NameOptions, find_options
 from ..ml.ranker_loss import ranker_loss
 from ..ml.senses import find_senses
-from .stored import StoredPipe, check_probability
+from .stored import StoredPipe, check_top_k
 
 PREFERENCE = 5.0  # added to the logits of places in preferred countries
 
@@ -48,20 +48,13 @@ class Geocoder(StoredPipe):
         top_k: int = 5,
         scorer: Callable | None = None,
     ) -> None:
-        if top_k < 1:
-            raise ValueError(f"top_k must be at least 1, but got {top_k}.")
-        self.vocab = vocab
-        self.model = model
-        self.name = name
-        self.cfg: dict[str, Any] = {}
-        self.scorer = scorer
+        super().__init__(vocab, model, name, threshold=threshold, scorer=scorer)
         self.spans_key = spans_key
         self.ent_labels = ent_labels
         self.gazetteer_path = gazetteer and Path(gazetteer).expanduser().absolute()
-        self.threshold = check_probability("threshold", threshold)
         self.countries = _check_countries("countries", countries)
         self.prefer_countries = _check_countries("prefer_countries", prefer_countries)
-        self.top_k = top_k
+        self.top_k = check_top_k(top_k)
         self._gazetteer: Gazetteer | None = None
         self._finder: _Finder | None = None
 
@@ -103,7 +96,7 @@ class Geocoder(StoredPipe):
         validate_get_examples(get_examples, "Geocoder.initialize")
         golds = (AnnotatedText.from_doc(eg.reference, self.spans_key) for eg in get_examples())
         can_learn = any(m.geonameid or m.point for gold in golds if gold for m in gold.mentions)
-        if can_learn or not (self.has_weights or self.fits_bundled_weights()):
+        if can_learn or not self.can_predict:
             self.model.initialize()
             self.has_weights = True
 

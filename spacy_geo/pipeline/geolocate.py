@@ -13,7 +13,7 @@ from thinc.api import Model
 from ..cities import CitySet
 from ..defaults import GEOLOCATOR
 from ..ml.geolocator import learn_vocabulary
-from .stored import StoredPipe, check_probability
+from .stored import StoredPipe, check_top_k
 
 MIN_COUNTRY_PROBABILITY = 0.001  # less likely countries are not listed
 
@@ -33,15 +33,8 @@ class Geolocator(StoredPipe):
         country_loss: float = 1.0,
         scorer: Callable | None = None,
     ) -> None:
-        if top_k < 1:
-            raise ValueError(f"top_k must be at least 1, but got {top_k}.")
-        self.vocab = vocab
-        self.model = model
-        self.name = name
-        self.cfg: dict[str, Any] = {}
-        self.scorer = scorer
-        self.threshold = check_probability("threshold", threshold)
-        self.top_k = top_k
+        super().__init__(vocab, model, name, threshold=threshold, scorer=scorer)
+        self.top_k = check_top_k(top_k)
         self.country_loss = country_loss
         self._cities: CitySet | None = None
 
@@ -54,7 +47,7 @@ class Geolocator(StoredPipe):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return self.cities.labels if self.has_weights or self.fits_bundled_weights() else ()
+        return self.cities.labels if self.can_predict else ()
 
     @property
     def label_data(self) -> dict[str, Any] | None:
@@ -89,7 +82,7 @@ class Geolocator(StoredPipe):
         default the examples'). With nothing to learn from, the bundled weights stay."""
         validate_get_examples(get_examples, "Geolocator.initialize")
         if labels is None and not any(eg.reference._.coordinates for eg in get_examples()):
-            if self.has_weights or self.fits_bundled_weights():
+            if self.can_predict:
                 return
             raise ValueError(f"To train {self.name!r}, reference Docs need doc._.coordinates.")
         if labels is None:

@@ -1,10 +1,12 @@
 """What the three pipes share: bundled weights to start from, and a versioned stored format."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from spacy.pipeline import TrainablePipe
+from spacy.vocab import Vocab
+from thinc.api import Model
 
 WEIGHTS = Path(__file__).parent.parent / "weights"
 FORMAT_VERSION = 1
@@ -15,6 +17,22 @@ class StoredPipe(TrainablePipe):
 
     factory: ClassVar[str]
     has_weights = False
+
+    def __init__(
+        self, vocab: Vocab, model: Model, name: str, *, threshold: float, scorer: Callable | None
+    ) -> None:
+        if not 0 <= threshold <= 1:
+            raise ValueError(f"threshold is a probability, from 0 to 1, but got {threshold}.")
+        self.vocab = vocab
+        self.model = model
+        self.name = name
+        self.cfg: dict[str, Any] = {}
+        self.scorer = scorer
+        self.threshold = threshold
+
+    @property
+    def can_predict(self) -> bool:
+        return self.has_weights or self.fits_bundled_weights()
 
     def fits_bundled_weights(self) -> bool:
         raise NotImplementedError
@@ -64,7 +82,7 @@ class StoredPipe(TrainablePipe):
         return self
 
 
-def check_probability(name: str, value: float) -> float:
-    if not 0 <= value <= 1:
-        raise ValueError(f"{name} is a probability, from 0 to 1, but got {value}.")
-    return value
+def check_top_k(top_k: int) -> int:
+    if top_k < 1:
+        raise ValueError(f"top_k must be at least 1, but got {top_k}.")
+    return top_k

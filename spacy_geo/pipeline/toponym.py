@@ -14,7 +14,7 @@ from thinc.api import Model, NumpyOps
 from ..annotations import AnnotatedText
 from ..extensions import TOPONYMS
 from ..ml.tags import N_TAGS, UNKNOWN, WordTags, decode_spans, encode_spans
-from .stored import StoredPipe, check_probability
+from .stored import StoredPipe
 
 LABEL = "LOC"
 ScoredOffsets = list[tuple[int, int, float]]
@@ -34,13 +34,8 @@ class ToponymDetector(StoredPipe):
         set_ents: bool = True,
         scorer: Callable | None = None,
     ) -> None:
-        self.vocab = vocab
-        self.model = model
-        self.name = name
-        self.cfg: dict[str, Any] = {}
-        self.scorer = scorer
+        super().__init__(vocab, model, name, threshold=threshold, scorer=scorer)
         self.spans_key = spans_key
-        self.threshold = check_probability("threshold", threshold)
         self.set_ents = set_ents
         vocab.strings.add(LABEL)
 

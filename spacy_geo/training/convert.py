@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-import spacy
 from spacy.language import Language
 from spacy.tokens import DocBin
 
+from .. import PIPES, load
 from ..annotations import AnnotatedText
 from .corpora.brat import read_brat
 from .corpora.conll import read_conll
@@ -16,10 +16,7 @@ from .corpora.news_xml import read_news_xml
 
 
 def blank_pipeline() -> Language:
-    tokenizer = {"@tokenizers": "spacy_geo.word_tokenizer.v1"}
-    nlp = spacy.blank("en", config={"nlp": {"tokenizer": tokenizer}})
-    nlp.max_length = 100_000_000
-    return nlp
+    return load(exclude=PIPES)
 
 
 def read_docbin(path: Path) -> Iterator[AnnotatedText]:

@@ -30,7 +30,7 @@ def export_toponym(nlp: Language, screen_corpora: Corpora | None = None) -> None
 
     With a training and a dev corpus, the export also gets the first stage that skips sentences.
     """
-    names = [n for n, pipe in nlp.components if getattr(pipe, "model", None) and _is_timbert(pipe)]
+    names = [n for n, pipe in nlp.components if _is_timbert(getattr(pipe, "model", None))]
     if not names:
         raise ValueError("The pipeline has no toponym pipe with the model spacy_geo.Timbert.v1.")
     for name in names:
@@ -41,8 +41,8 @@ def export_toponym(nlp: Language, screen_corpora: Corpora | None = None) -> None
         pipe.on_load()
 
 
-def _is_timbert(pipe: Any) -> bool:
-    return isinstance(pipe.model, Model) and pipe.model.name == "timbert"
+def _is_timbert(model: Any) -> bool:
+    return isinstance(model, Model) and model.name == "timbert"
 
 
 def _export_model(model: Model, screen_corpora: Corpora | None) -> dict[str, Any]:
