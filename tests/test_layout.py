@@ -13,6 +13,8 @@ LAYERS = [
     {"readers", "writers"},
     {"training"},
     {"factories"},
+    {"genbank"},
+    {"batch"},
     {"cli", "__main__"},
 ]
 

@@ -9,10 +9,24 @@ MAX_BYTES = 4 * MAX_CHARACTERS
 
 
 @dataclass(frozen=True)
+class Section:
+    """A stretch of a Record's text. A table has `rows`, with a spanning cell in each it spans."""
+
+    title: str
+    start: int
+    end: int
+    rows: tuple[tuple[str, ...], ...] = ()
+
+
+@dataclass(frozen=True)
 class Record:
     id: Any
     text: str
     kept: dict[str, Any] = field(default_factory=dict)  # input columns to carry to the output
+    ids: dict[str, str] = field(default_factory=dict)  # of "pmid", "pmcid" and "doi"
+    sections: tuple[Section, ...] = ()
+    profile: str | None = None  # a post's profile location
+    group: str | None = None  # posts of one group, such as an author, get one answer
 
 
 @dataclass(frozen=True)
@@ -34,6 +48,8 @@ class Columns:
     text: str | None = None
     id: str | None = None
     keep: Sequence[str] = ()
+    profile: str | None = None
+    group: str | None = None
 
 
 TOO_LONG = f"longer than the limit of {MAX_CHARACTERS:,} characters in one document"
