@@ -4,9 +4,11 @@ from typing import Annotated
 
 from typer import Option
 
+from ..batch.answers import locate_posts
+from ..batch.job import Job
 from ..readers.record import Columns
 from . import options
-from .run import load_pipes, run
+from .run import run
 
 
 def locate(
@@ -20,10 +22,13 @@ def locate(
     text_column: options.TextColumn = None,
     id_column: options.IdColumn = None,
     keep: options.Keep = None,
+    output_format: options.OutputFormat = None,
+    workers: options.Workers = None,
+    resume: options.Resume = False,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Tell where each post was written. A text file is one post."""
-    from ..writers.result import location_result
-
-    nlp = load_pipes(model, {"geolocate": {"threshold": threshold}})
+    pipes = {"geolocate": {"threshold": threshold}}
     columns = Columns(text_column, id_column, keep or ())
-    run(nlp, location_result, inputs, output, input_format, columns)
+    job = Job(inputs, pipes, locate_posts, model, columns, input_format)
+    run(job, output, output_format, workers=workers, resume=resume, scheduler=scheduler)

@@ -23,3 +23,15 @@ Keep = Annotated[
 GazetteerPath = Annotated[
     Path | None, Option(help="A file from `gazetteer build`. By default, the default gazetteer.")
 ]
+OutputFormat = Annotated[
+    str | None, Option(help="An output extension, such as tsv, for stdout or another name.")
+]
+Workers = Annotated[
+    int | None,
+    Option(min=0, help="Worker processes; 0 for none. By default, one a core for a large input."),
+]
+Resume = Annotated[bool, Option("--resume", help="Finish an interrupted run of this command.")]
+Scheduler = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Run on this Dask scheduler. The output is a folder of parts."),
+]

@@ -1,13 +1,14 @@
 """`spacy-geo places`."""
 
-from functools import partial
 from typing import Annotated
 
 from typer import Option
 
+from ..batch.answers import find_places
+from ..batch.job import Job
 from ..readers.record import Columns
 from . import options
-from .run import load_pipes, run
+from .run import run
 
 
 def places(
@@ -31,16 +32,19 @@ def places(
     text_column: options.TextColumn = None,
     id_column: options.IdColumn = None,
     keep: options.Keep = None,
+    output_format: options.OutputFormat = None,
+    workers: options.Workers = None,
+    resume: options.Resume = False,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """List the places that each text names."""
-    from ..writers.result import places_result
-
     geocode = {
         "threshold": threshold,
         "countries": country or None,
         "prefer_countries": prefer_country or None,
         "gazetteer": gazetteer and str(gazetteer),
     }
-    nlp = load_pipes(model, {"toponym": {"threshold": toponym_threshold}, "geocode": geocode})
-    to_result = partial(places_result, spans_key=nlp.get_pipe_config("toponym")["spans_key"])
-    run(nlp, to_result, inputs, output, input_format, Columns(text_column, id_column, keep or ()))
+    pipes = {"toponym": {"threshold": toponym_threshold}, "geocode": geocode}
+    columns = Columns(text_column, id_column, keep or ())
+    job = Job(inputs, pipes, find_places, model, columns, input_format)
+    run(job, output, output_format, workers=workers, resume=resume, scheduler=scheduler)

@@ -1,52 +1,35 @@
 """What `places` and `locate` share: from inputs through a pipeline to the output."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import BinaryIO
 
 import typer
 from tqdm import tqdm
 
-from .. import PIPES, load
+from ..batch.job import Job, load_pipes
 from ..readers.inputs import read_inputs
-from ..readers.record import MAX_CHARACTERS, Columns, Problem, Record
-
-if TYPE_CHECKING:
-    from spacy.language import Language
-    from spacy.tokens import Doc
-
-    from ..writers.result import Result
+from ..readers.record import Problem, Record
+from ..writers.result import Result
 
 _BATCH_RECORDS, _BATCH_CHARACTERS = 256, 100_000
 
 
-def load_pipes(
-    model: str | None, pipes: Mapping[str, Mapping[str, Any]], require: bool = True
-) -> "Language":
-    """Load the named pipes with their settings; None means unset. `require` is for the first."""
-    config = {
-        f"components.{pipe}.{key}": value
-        for pipe, settings in pipes.items()
-        for key, value in settings.items()
-        if value is not None
-    }
-    nlp = load(model, exclude=[name for name in PIPES if name not in pipes], config=config)
-    if require and (needed := next(iter(pipes))) not in nlp.pipe_names:
-        raise ValueError(f"The pipeline {model} has no {needed!r} pipe.")
-    nlp.max_length = MAX_CHARACTERS
-    return nlp
-
-
 def run(
-    nlp: "Language",
-    to_result: "Callable[[Record, Doc], Result]",
-    inputs: Sequence[str],
+    job: Job,
     output: Path | None,
-    input_format: str | None,
-    columns: Columns,
+    output_format: str | None = None,
+    *,
+    workers: int | None = None,
+    resume: bool = False,
+    scheduler: str | None = None,
+    finish: Callable[[Iterable[Result]], Iterable[Result]] = iter,
+    writer: Callable[[Iterable[Result], BinaryIO], None] | None = None,
 ) -> None:
+    inputs, columns, input_format = job.inputs, job.columns, job.input_format
+    nlp = load_pipes(job.model, job.pipes)
     from ..writers.jsonl import RESERVED
     from ..writers.output import is_output, write_output
 
@@ -68,11 +51,10 @@ def run(
     def results() -> "Iterator[Result]":
         for batch in _batches(tqdm(records(), unit=" documents", disable=None, delay=2)):
             with nlp.memory_zone():  # or the vocabulary would keep every word of the input
-                docs = nlp.pipe(record.text for record in batch)
-                done = [to_result(record, doc) for record, doc in zip(batch, docs, strict=True)]
+                done = job.answer(nlp, batch)
             yield from done
 
-    write_output(results(), output)
+    write_output(finish(results()), output, output_format, writer)
     if errors:
         raise typer.Exit(1)
 

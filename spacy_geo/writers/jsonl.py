@@ -11,7 +11,8 @@ RESERVED = ("id", "toponyms", "place", "place_score", "candidates")
 
 def write_jsonl(results: Iterable[Result], file: BinaryIO) -> None:
     for result in results:
-        row = {"id": result.record.id, **result.record.kept, **result.fields}
+        own_id = {} if result.id is None else {"id": result.id}
+        row = {**own_id, **result.ids, **result.kept, **result.fields}
         # Half of an emoji in an id or a kept column goes out as the JSON escape that it came in as.
         file.write(json.dumps(row, ensure_ascii=False).encode("utf-8", "backslashreplace") + b"\n")
         file.flush()

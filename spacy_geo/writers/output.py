@@ -22,12 +22,17 @@ def is_output(output: Path | None, path: Path) -> bool:
     return path.resolve() == output.resolve() or path.parent.name.startswith(f".{output.name}.")
 
 
-def write_output(results: Iterable[Result], path: Path | None) -> None:
+def write_output(
+    results: Iterable[Result],
+    path: Path | None,
+    output_format: str | None = None,
+    writer: Callable[[Iterable[Result], BinaryIO], None] | None = None,
+) -> None:
     """A file appears only once it is whole, so an older one is never half overwritten."""
     if path is None or str(path) == "-":
-        write_jsonl(results, sys.stdout.buffer)
+        (writer or WRITERS[f".{output_format or 'jsonl'}"])(results, sys.stdout.buffer)
         return
-    if (writer := WRITERS.get(path.suffix.lower())) is None:
+    if (writer := writer or WRITERS.get(path.suffix.lower())) is None:
         raise ValueError(f"Cannot write {path}: its extension must be one of {', '.join(WRITERS)}.")
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as folder:

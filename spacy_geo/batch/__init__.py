@@ -1,0 +1,1 @@
+"""Jobs over many documents: worker processes, resuming, and Dask."""
