@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -30,18 +29,16 @@ def run(
 ) -> None:
     inputs, columns, input_format = job.inputs, job.columns, job.input_format
     nlp = load_pipes(job.model, job.pipes)
-    from ..writers.jsonl import RESERVED
-    from ..writers.output import is_output, write_output
+    from ..writers.output import Output, write_output
 
-    if clash := set(columns.keep) & set(RESERVED[1:]):
-        raise ValueError(f"Cannot keep {clash.pop()!r}: the output has a key of that name.")
-    if any(is_output(output, Path(name)) for name in inputs if name != "-"):
+    out = Output(output, output_format, writer)
+    if any(out.holds(Path(name)) for name in inputs if name != "-"):
         raise ValueError(f"{output} is an input too. Name another file for the output.")
     errors = 0
 
     def records() -> Iterator[Record]:
         nonlocal errors
-        for item in read_inputs(inputs, columns, input_format, partial(is_output, output)):
+        for item in read_inputs(inputs, columns, input_format, out.holds):
             if isinstance(item, Problem):
                 errors += not item.is_notice
                 tqdm.write(f"{'note' if item.is_notice else 'error'}: {item}", file=sys.stderr)

@@ -1,18 +1,19 @@
-"""JSON Lines: one object a record."""
+"""JSON Lines: one object a result."""
 
 import json
 from collections.abc import Iterable
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from .result import Result
 
-RESERVED = ("id", "toponyms", "place", "place_score", "candidates")
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
+
+
+def to_json(value: Any) -> bytes:
+    """Half of an emoji in an id or a kept column goes out as the escape that it came in as."""
+    return _ENCODER.encode(value).encode("utf-8", "backslashreplace")
 
 
 def write_jsonl(results: Iterable[Result], file: BinaryIO) -> None:
     for result in results:
-        own_id = {} if result.id is None else {"id": result.id}
-        row = {**own_id, **result.ids, **result.kept, **result.fields}
-        # Half of an emoji in an id or a kept column goes out as the JSON escape that it came in as.
-        file.write(json.dumps(row, ensure_ascii=False).encode("utf-8", "backslashreplace") + b"\n")
-        file.flush()
+        file.write(to_json(result.join(result.fields, result.ids)) + b"\n")

@@ -1,5 +1,6 @@
 """What every writer takes: one answer, as plain values."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,6 +24,22 @@ class Result:
     mark: str = ""  # the words of `text` that name the one `place`; by default, its name
     label: str = ""  # what the report calls it; by default, its id
     weight: float = 1.0  # what it adds to its place's count on the map
+
+    def join(self, answer: dict[str, Any], ids: Mapping[str, str | None]) -> dict[str, Any]:
+        """The id, article ids, kept columns and `answer`, as one object.
+
+        A kept column whose name is taken becomes `input_NAME`. But where the input's own rows
+        come back, a `place_` column is from an earlier run, and the new value replaces it.
+        """
+        own_id = {} if self.id is None else {"id": self.id}
+        row = {**own_id, **ids}
+        for name, value in self.kept.items():
+            is_stale = self.id is None and name.startswith("place_")
+            if not is_stale and (name in answer or name in own_id):
+                while name in answer or name in own_id or name in self.kept:
+                    name = f"input_{name}"
+            row[name] = value
+        return row | answer
 
 
 def plain_place(place: Place | None) -> dict[str, Any] | None:

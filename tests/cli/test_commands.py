@@ -80,7 +80,6 @@ def test_a_document_past_the_limit_is_refused(cli, tmp_path, monkeypatch):
         (["--model", "nowhere"], "nowhere"),
         (["--gazetteer", "none.sqlite"], "gazetteer build"),
         (["--country", "Peru"], "alpha-2"),
-        (["--keep", "toponyms"], "Cannot keep"),
         (["--input-format", "doc"], "Choose from"),
     ],
 )
