@@ -1,0 +1,207 @@
+"""The names in a location string or a table cell, each with the places that it can mean."""
+
+import re
+import unicodedata
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..gazetteer.atlas import Atlas
+from ..gazetteer.names import GENERIC, Query, core_key, name_key, parse_query
+from ..gazetteer.records import Entry, Match
+from .territories import Territory
+from .vocabulary import COMMON, FILLERS, LANDMARKS, PARTICLES, is_missing
+
+_BREAK = re.compile(r"[,;:()\[\]/|\\\t\n]|\s[-–—]+\s|(?<![^\W_])[^\W_]*\d[^\W_]*")
+_WORD = re.compile(r"[^\W\d_]+(?:['’`][^\W\d_]+)*|&")
+_LONGEST_NAME = 7  # words
+_MOST_WORDS = 60  # in one phrase; the rest is a description
+_MIN_FUZZY_LENGTH = 5
+_LANDMARK = 0.55
+_FOREIGN = 1.25  # the quality of another country's name, which outweighs any one name at home
+
+
+class Part(NamedTuple):
+    """Text, and the kind of place that its column's heading asks for."""
+
+    text: str
+    kind: str | None = None
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Words between punctuation. `start` numbers its first word among all phrases."""
+
+    words: tuple[str, ...]
+    start: int
+    kind: str | None
+
+    def core(self) -> range:
+        """The words left once "near", "Province" and the like are off both ends."""
+        idle = [(key := name_key(word)) in FILLERS or key in GENERIC for word in self.words]
+        kept = [i for i, is_idle in enumerate(idle) if not is_idle]
+        return range(kept[0], kept[-1] + 1) if kept else range(len(idle))
+
+
+@dataclass(frozen=True)
+class Mention:
+    words: frozenset[int]
+    candidates: list[tuple[Entry, float]]  # each with how well the words fit it, about 0 to 1
+
+
+def split_phrases(parts: Iterable[Part], running: bool = False) -> list[Phrase]:
+    """In `running` text, a word in lower case ends a phrase."""
+    phrases, start = [], 0
+    for text, kind in parts:
+        for piece in _BREAK.split(unicodedata.normalize("NFC", text)):
+            words = [] if is_missing(piece) else _WORD.findall(piece)[:_MOST_WORDS]
+            for run in _capitalised_runs(words) if running else [words]:
+                if run:
+                    phrases.append(Phrase(tuple(run), start, kind))
+                    start += len(run)
+    return phrases
+
+
+def _capitalised_runs(words: Sequence[str]) -> Iterator[list[str]]:
+    run: list[str] = []
+    for word in words:
+        if not word.islower() or (run and (word in PARTICLES or word in GENERIC)):
+            run.append(word)
+        else:
+            yield run
+            run = []
+    yield run
+
+
+@dataclass(frozen=True)
+class Finder:
+    """With `foreign`, other countries are candidates too. `common` words are no names."""
+
+    atlas: Atlas
+    territory: Territory
+    common: frozenset[str] = COMMON
+    foreign: bool = False
+
+    def exact(self, phrase: Phrase) -> list[Mention]:
+        """The longest names in the phrase."""
+        found: dict[range, list[tuple[Entry, float]]] = {}
+        for length in range(min(len(phrase.words), _LONGEST_NAME), 0, -1):
+            for start in range(len(phrase.words) - length + 1):
+                span = range(start, start + length)
+                if any(span[0] in longer and span[-1] in longer for longer in found):
+                    continue
+                if (candidates := self._candidates(phrase, span)) is not None:
+                    found[span] = candidates
+        named = {i for span, candidates in found.items() if candidates for i in span}
+        return [
+            _mention(phrase, span, candidates, _coverage(phrase, span, named))
+            for span, candidates in found.items()
+        ]
+
+    def loose(self, phrase: Phrase, areas: Sequence[str], typos: bool) -> list[Mention]:
+        """The phrase, or its stretches between common words, as misspelt names in the areas."""
+        found = []
+        kind = parse_query(" ".join(phrase.words)).kind or phrase.kind
+        for span in {range(len(phrase.words)), phrase.core(), *self._uncommon_stretches(phrase)}:
+            words = phrase.words[span.start : span.stop]
+            key, coverage = core_key(" ".join(words)), _coverage(phrase, span, span)
+            if len(key) < _MIN_FUZZY_LENGTH or self._is_common(words) or coverage == _LANDMARK:
+                continue
+            entries = [entry for area in areas for entry in self.atlas.sounding_like(key, area)]
+            if typos:
+                entries += filter(self.territory.admits, self.atlas.misspelt(key))
+            if candidates := [(e, _kind_fit(kind, e)) for e in entries if e.kind != "country"]:
+                found.append(_mention(phrase, span, candidates, 0.7 * coverage))
+        return found
+
+    def _uncommon_stretches(self, phrase: Phrase) -> Iterator[range]:
+        stops = [i for i, word in enumerate(phrase.words) if self._is_common([word])]
+        for before, after in zip([-1, *stops], [*stops, len(phrase.words)], strict=True):
+            yield range(before + 1, after)
+
+    def _is_common(self, words: Iterable[str]) -> bool:
+        return all((key := name_key(word)) in self.common or key in GENERIC for word in words)
+
+    def _candidates(self, phrase: Phrase, span: range) -> list[tuple[Entry, float]] | None:
+        """None if the words are no name. No candidates if they name nothing inside the bounds."""
+        words = phrase.words[span.start : span.stop]
+        query = parse_query(" ".join(words))
+        named = list(self._named(phrase, span, query))
+        whole = self.territory.whole
+        if whole and any(entry.id == whole.id and exact for entry, exact in named):
+            return []
+        found = []
+        for entry, exact in named:
+            if self.territory.admits(entry) and not (whole and entry.id == whole.id):
+                kind = query.kind if not exact or entry.kind == "admin2" else None
+                fit = _kind_fit(kind or phrase.kind, entry) * (1.0 if exact else 0.95)
+                if entry.match == Match.ALIAS and entry.kind != "admin1":
+                    fit *= 0.85
+                found.append((entry, fit))
+        abroad = [entry for entry, exact in named if exact and not self.territory.admits(entry)]
+        if self.foreign and not any(entry.kind in ("admin1", "country") for entry, _ in found):
+            is_name = len(query.exact[0]) > 2
+            found += [(entry, _FOREIGN) for entry in abroad if entry.kind == "country" and is_name]
+        # "Gulf of Mexico" is no mention of Mexico, Missouri.
+        is_taken = len(words) > 1 and any(entry.kind in ("feature", "region") for entry in abroad)
+        return found if found or is_taken else None
+
+    def _named(self, phrase: Phrase, span: range, query: Query) -> Iterator[tuple[Entry, bool]]:
+        """Places anywhere that the words can mean, and whether they do so with no word left out."""
+        words = phrase.words[span.start : span.stop]
+        is_whole, is_common = len(words) == len(phrase.words), self._is_common(words)
+        for key in dict.fromkeys(filter(None, (*query.exact, query.core))):
+            exact = key in query.exact
+            for entry in (*self.atlas.named(key), *self.territory.extra.get(key, ())):
+                if entry.match == Match.CODE:
+                    fits = entry.kind in ("admin1", "country") and _may_be_code(phrase, span)
+                elif len(key) < 3:
+                    fits = is_whole and entry.match == Match.NAME
+                else:
+                    fits = not is_common or _may_be_common(entry, words, is_whole, exact)
+                if fits and entry.match != Match.DEMONYM:
+                    yield entry, exact
+
+
+def _may_be_code(phrase: Phrase, span: range) -> bool:
+    """A code stands alone, or in capitals at one end of a name."""
+    if len(span) == len(phrase.words):
+        return True
+    is_first = span.start == 0 and phrase.words[span.stop][0].isupper()
+    return phrase.words[span.start].isupper() and (is_first or span.stop == len(phrase.words))
+
+
+def _may_be_common(entry: Entry, words: Sequence[str], is_whole: bool, is_exact: bool) -> bool:
+    """A province can be called "Central" and a county "Lake County"; "Forest" is no village."""
+    if len(words) > 1:
+        return is_exact or entry.kind == "admin1"
+    return is_whole and (entry.kind == "admin1" or entry.prominence > 5.3)
+
+
+def _mention(
+    phrase: Phrase, span: range, candidates: list[tuple[Entry, float]], share: float
+) -> Mention:
+    ranked = sorted(candidates, key=lambda pair: pair[1])
+    best = {entry.id: (entry, fit * share) for entry, fit in ranked}
+    words = frozenset(phrase.start + i for i in span)
+    return Mention(words, sorted(best.values(), key=lambda pair: -pair[0].prominence))
+
+
+def _coverage(phrase: Phrase, span: range, named: Container[int]) -> float:
+    """Less for a name among words that name nothing, and less again for that of a landmark."""
+    before = [word for word in phrase.words[: span.start] if word not in PARTICLES]
+    if any(name_key(word) in LANDMARKS for word in (*before[-1:], *phrase.words[span.stop :][:1])):
+        return _LANDMARK
+    rest = (name_key(word) for i, word in enumerate(phrase.words) if i not in named)
+    return 1.0 if all(word in FILLERS or word in GENERIC for word in rest) else 0.72
+
+
+def _kind_fit(asked: str | None, entry: Entry) -> float:
+    if asked is None or entry.kind == "country":
+        return 1.0
+    if asked == entry.kind:
+        return 1.2
+    if asked == "feature":  # "Hainan Island" is Hainan, but "Mud Lake" is not Mud
+        return 0.9 if entry.kind == "admin1" else 0.55
+    # One country's "district" or "region" is another's province.
+    return 0.75 if "city" in (asked, entry.kind) else 0.9
