@@ -1,19 +1,19 @@
-"""From the paths that a user names to Records: files, folders, gzip and stdin."""
+"""From the paths that a user names to Records, by way of each file's reader."""
 
-import gzip
-import sys
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
+from .files import READ_ERRORS, File, describe, walk
 from .jsonl import read_jsonl
-from .record import Columns, Problem, Record
+from .record import Columns, Problem, Record, UnknownFormat
 from .text import read_text
+from .xml import read_xml
 
 Reader = Callable[[BinaryIO, str, Columns], Iterator[Record | Problem]]
-READERS: dict[str, Reader] = {"text": read_text, "jsonl": read_jsonl}
+READERS: dict[str, Reader] = {"text": read_text, "jsonl": read_jsonl, "xml": read_xml}
 _SUFFIXES = {".txt": "text", ".text": "text", ".md": "text", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+_SUFFIXES |= {".xml": "xml", ".nxml": "xml"}
 
 
 def read_inputs(
@@ -31,45 +31,29 @@ def read_inputs(
             f"Unknown input format {input_format!r}. Choose from {', '.join(READERS)}."
         )
     for name in inputs:
-        if name == "-":
-            yield from READERS[input_format or "text"](sys.stdin.buffer, name, columns)
-        elif Path(name).is_dir():
-            yield from _read_folder(Path(name), columns, input_format, ignore)
-        else:
-            yield from _read_file(Path(name), columns, input_format)
-
-
-def _format_of(path: Path) -> str | None:
-    return _SUFFIXES.get(Path(path.name.lower().removesuffix(".gz")).suffix)
-
-
-def _read_folder(
-    folder: Path, columns: Columns, input_format: str | None, ignore: Callable[[Path], bool]
-) -> Iterator[Record | Problem]:
-    files = sorted(path for path in folder.rglob("*") if path.is_file() and not ignore(path))
-    skipped = []
-    for path in files:
-        if not path.name.startswith(".") and (input_format or _format_of(path)):
-            yield from _read_file(path, columns, input_format)
-        else:
-            skipped.append(path.name)
-    if skipped:
-        cause = f"skipped {len(skipped)} hidden or unknown files, such as {skipped[0]}"
-        yield Problem(str(folder), cause, is_notice=True)
-    elif not files:
-        yield Problem(str(folder), "the folder is empty", is_notice=True)
+        skipped, example = 0, ""
+        for file in walk(name, ignore):
+            if isinstance(file, Problem):
+                yield file
+                continue
+            try:
+                yield from _read_file(file, columns, input_format)
+            except READ_ERRORS as error:
+                if isinstance(error, UnknownFormat) and file.is_inside:
+                    skipped, example = skipped + 1, example or Path(file.name).name
+                else:
+                    yield Problem(file.name, describe(error))
+        if skipped:
+            cause = f"skipped {skipped} hidden or unknown files, such as {example}"
+            yield Problem(name, cause, is_notice=True)
 
 
 def _read_file(
-    path: Path, columns: Columns, input_format: str | None
+    file: File, columns: Columns, input_format: str | None
 ) -> Iterator[Record | Problem]:
-    opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
-    try:
-        with opener(path, "rb") as file:
-            if chosen := input_format or _format_of(path):
-                yield from READERS[chosen](file, str(path), columns)
-            else:
-                known = ", ".join(_SUFFIXES)
-                yield Problem(str(path), f"not one of {known}. Say what it is with --input-format.")
-    except (OSError, EOFError, zlib.error) as error:
-        yield Problem(str(path), getattr(error, "strerror", None) or str(error))
+    chosen = input_format or ("text" if file.name == "-" else _SUFFIXES.get(file.suffix))
+    if file.is_hidden or not chosen:
+        raise UnknownFormat(
+            f"not one of {', '.join(_SUFFIXES)}. Say what it is with --input-format."
+        )
+    yield from READERS[chosen](file.stream, file.name, columns)

@@ -10,7 +10,11 @@ MAX_BYTES = 4 * MAX_CHARACTERS
 
 @dataclass(frozen=True)
 class Section:
-    """A stretch of a Record's text. A table has `rows`, with a spanning cell in each it spans."""
+    """A stretch of a Record's text. Sections are in order and never overlap.
+
+    A title names the enclosing sections too: "Methods > Sampling". A table's section holds its
+    caption, rows and notes, and has `rows`, with a spanning cell in each place that it spans.
+    """
 
     title: str
     start: int
@@ -50,6 +54,11 @@ class Columns:
     keep: Sequence[str] = ()
     profile: str | None = None
     group: str | None = None
+    references: bool = False  # keep articles' affiliations and reference lists
 
 
 TOO_LONG = f"longer than the limit of {MAX_CHARACTERS:,} characters in one document"
+
+
+class UnknownFormat(ValueError):
+    """A file that holds nothing we read. That is an error only where the user named the file."""
