@@ -1,7 +1,7 @@
 """An article's Record, put together from blocks of text, whatever format they came in."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..words import replace_surrogates
@@ -10,6 +10,7 @@ from .record import MAX_CHARACTERS, TOO_LONG, Columns, Problem, Record, Section
 TITLE, ABSTRACT, AFFILIATIONS, REFERENCES = "Title", "Abstract", "Affiliations", "References"
 ACKNOWLEDGEMENTS = "Acknowledgements"
 SUBSECTION = " > "
+_MAX_HEADING = 200  # characters that go into a title
 _IDS = {
     "pmid": re.compile(r"^(?:pmid:? *)?(\d+)$", re.IGNORECASE),
     "pmcid": re.compile(r"^(?:pmc)?(\d+)(?:\.\d+)?$", re.IGNORECASE),
@@ -34,6 +35,16 @@ def parse_ids(found: Iterable[tuple[str, str | None]]) -> dict[str, str]:
         if kind in _IDS and (match := _IDS[kind].search((value or "").strip())):
             ids.setdefault(kind, f"PMC{match[1]}" if kind == "pmcid" else match[1])
     return {kind: ids[kind] for kind in _IDS if kind in ids}
+
+
+def within(section: str, heading: str) -> str:
+    """The title of a subsection."""
+    return SUBSECTION.join(filter(None, (section, heading[:_MAX_HEADING])))
+
+
+def table_text(rows: Iterable[Sequence[str]]) -> str:
+    """A row a line. The bar keeps a name from running on into the next cell."""
+    return "\n".join(" | ".join(filter(None, row)) for row in rows if any(row))
 
 
 def build_article(

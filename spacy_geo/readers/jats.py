@@ -5,21 +5,21 @@ from collections.abc import Iterator
 
 from lxml.etree import _Element as Element
 
+from ..tables.workbook import MAX_CELLS, TOO_MANY_CELLS
 from .article import (
     ABSTRACT,
     ACKNOWLEDGEMENTS,
     AFFILIATIONS,
     REFERENCES,
-    SUBSECTION,
     TITLE,
     Block,
     build_article,
     parse_ids,
+    table_text,
+    within,
 )
 from .record import Columns, Problem, Record
 
-MAX_CELLS = 5_000_000  # in an article's tables, with spanning cells counted in each place
-_MAX_TITLE = 200  # characters of a heading that go into its section's title
 _PARTS = {
     "abstract": ABSTRACT,
     "trans-abstract": ABSTRACT,
@@ -47,7 +47,7 @@ def parse_jats(article: Element, where: str, columns: Columns) -> Record | Probl
     own_id = ids.get("pmcid") or ids.get("pmid") or ids.get("doi") or where
     spans = (_span(c, "colspan") * _span(c, "rowspan") for c in article.iter("td", "th"))
     if sum(spans) > MAX_CELLS:
-        return Problem(where, f"its tables have more than the limit of {MAX_CELLS:,} cells")
+        return Problem(where, TOO_MANY_CELLS)
     return build_article(own_id, ids, _article_blocks(article), columns, where)
 
 
@@ -98,7 +98,7 @@ def _blocks(element: Element, section: str) -> Iterator[Block]:
     if element.tag in _PARTS:
         section = _PARTS[element.tag]
     elif element.tag in _SECTIONS:
-        section = _within(section, inline_text(element.find("title")))
+        section = within(section, inline_text(element.find("title")))
     if element.tag in _FLOATS:
         yield from _float_blocks(element, section)
         return
@@ -116,14 +116,10 @@ def _outermost(element: Element, tags: set[str]) -> Iterator[Element]:
             yield from _outermost(child, tags)
 
 
-def _within(section: str, heading: str) -> str:
-    return SUBSECTION.join(filter(None, (section, heading[:_MAX_TITLE])))
-
-
 def _float_blocks(element: Element, section: str) -> Iterator[Block]:
     """A figure's caption, or a table with its caption and notes."""
     label = inline_text(element.find("label"))
-    section = _within(section, label.rstrip(".:") or ("Table" if "table" in element.tag else ""))
+    section = within(section, label.rstrip(".:") or ("Table" if "table" in element.tag else ""))
     tables = list(_outermost(element, {"table", "tbody", *_FLOATS}))
     rows = [
         [cell for cell in row if cell.tag in ("td", "th")]
@@ -134,7 +130,7 @@ def _float_blocks(element: Element, section: str) -> Iterator[Block]:
     cells = [[inline_text(cell) for cell in row] for row in rows]
     parts = (
         inline_text(element, {"table", "tbody", "table-wrap-foot", *_FLOATS}),
-        "\n".join(" | ".join(filter(None, row)) for row in cells if any(row)),
+        table_text(cells),
         " ".join(map(inline_text, element.iterfind("table-wrap-foot"))),
     )
     yield Block(section, "\n\n".join(filter(None, parts)), _spread(rows, cells))

@@ -1,58 +1,142 @@
-"""JSON Lines: one object a line."""
+"""JSON Lines, and JSON files that hold one object or a list of them."""
 
 import json
-from collections.abc import Iterator
-from itertools import count
-from typing import Any, BinaryIO
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache, partial
+from itertools import chain, islice
+from typing import IO, Any
 
-from ..words import replace_surrogates
-from .record import MAX_BYTES, MAX_CHARACTERS, TOO_LONG, Columns, Problem, Record
+from ..tables import NOT_UTF8
+from .bioc import is_bioc, parse_bioc_json
+from .record import MAX_BYTES, MAX_NODES, TOO_LONG, Columns, Problem, Record, UnknownFormat
+from .rows import build_record, label, match_columns, missing_column, named_columns
+from .twitter import flatten_posts, is_tweet, lookup
+
+Objects = Iterator[tuple[str, dict[str, Any]] | Problem]
 
 
-def read_jsonl(file: BinaryIO, name: str, columns: Columns) -> Iterator[Record | Problem]:
+def read_jsonl(file: IO[bytes], name: str, columns: Columns) -> Iterator[Record | Problem]:
     """A record without an id gets `file:line`."""
-    for number in count(1):
-        if not (line := file.readline(MAX_BYTES)):
-            return
+    return _read_records(_parse_lines(_lines(file), name), name, columns)
+
+
+def read_json(file: IO[bytes], name: str, columns: Columns) -> Iterator[Record | Problem]:
+    """JSON holds much else, so a file that does not start with a document is of unknown format."""
+    objects = read_objects(file, name)
+    head = list(islice(objects, 1))
+    if head and not isinstance(head[0], Problem) and not is_bioc(first := head[0][1]):
+        text = columns.text or "text"
+        if text not in match_columns(tuple(first), columns) and lookup(first, text) is None:
+            raise UnknownFormat(missing_column(text, columns, list(first)))
+    yield from _read_records(chain(head, objects), name, columns)
+
+
+def read_objects(file: IO[bytes], name: str) -> Objects:
+    """Each object of JSON or JSON Lines with its position, and with tweets flattened."""
+    lines = _lines(file)
+    head: list[bytes] = []
+    for line in lines:
+        head.append(line)
+        if sum(bool(line.strip()) for line in head[-2:]) == 2 or len(head) > 100:
+            break
+    # Indented JSON never has a whole object on a line that starts without a space.
+    whole = (line.removeprefix(b"\xef\xbb\xbf").rstrip() for line in head)
+    is_list = b"".join(head)[:200].lstrip().startswith(b"[")
+    if not is_list and any(line.startswith(b"{") and line.endswith(b"}") for line in whole):
+        yield from _parse_lines(chain(head, lines), name)
+        return
+    data = b"".join(head) + file.read(MAX_BYTES)
+    try:
+        if data.strip():
+            yield from _objects(_parse(data), "", name)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"broken JSON: {error}") from error
+
+
+def _lines(file: IO[bytes]) -> Iterator[bytes]:
+    """Of a line past the limit, only as much as shows that it is."""
+    for line in iter(partial(file.readline, MAX_BYTES), b""):
+        yield line
+        while len(line) == MAX_BYTES and not line.endswith(b"\n"):
+            line = file.readline(MAX_BYTES)
+
+
+def _parse(data: bytes) -> Any:
+    if len(data) >= MAX_BYTES:
+        raise ValueError(f"{TOO_LONG}. Save many documents as JSON Lines.")
+    if len(data) > MAX_NODES and sum(map(data.count, (b"[", b"{", b","))) > MAX_NODES:
+        raise ValueError(
+            f"more than the limit of {MAX_NODES:,} JSON values. Save many documents as JSON Lines."
+        )
+    try:
+        return json.loads(data.decode("utf-8-sig"), parse_constant=lambda _: None)
+    except UnicodeDecodeError as error:
+        raise ValueError(NOT_UTF8) from error
+    except RecursionError as error:
+        raise ValueError("the JSON is nested too deeply") from error
+
+
+def _parse_lines(lines: Iterable[bytes], name: str) -> Objects:
+    for number, line in enumerate(lines, start=1):
         try:
-            if len(line) == MAX_BYTES:
-                while line and not line.endswith(b"\n"):
-                    line = file.readline(MAX_BYTES)
-                raise ValueError(TOO_LONG)
             if line.strip():
-                row = json.loads(line.decode("utf-8-sig"), parse_constant=lambda _: None)
-                yield _parse_record(row, f"{name}:{number}", columns)
+                yield from _objects(_parse(line), str(number), name)
         except json.JSONDecodeError as error:
             cause = f"not one JSON object on a line: {error.msg} (column {error.colno})"
-            yield Problem(f"{name}, line {number}", cause)
-        except UnicodeDecodeError:
-            yield Problem(f"{name}, line {number}", "not UTF-8 text. Save the file as UTF-8.")
-        except (ValueError, RecursionError) as error:
-            yield Problem(f"{name}, line {number}", str(error))
+            yield _problem(name, str(number), cause)
+        except ValueError as error:
+            yield _problem(name, str(number), str(error))
 
 
-def _parse_record(row: Any, default_id: str, columns: Columns) -> Record:
-    if not isinstance(row, dict):
-        raise ValueError('a line must be one JSON object, such as {"text": "..."}')
-    text = row[_require(row, columns.text or "text", "--text-column")]
-    if not isinstance(text, str | None):
-        raise ValueError(f"the text must be a string, but is {json.dumps(text)[:40]}")
-    if text and len(text) > MAX_CHARACTERS:
-        raise ValueError(TOO_LONG)
-    key = _require(row, columns.id, "--id-column") if columns.id else _find(row, "id")
-    kept = {column: row.get(_find(row, column)) for column in columns.keep}
-    own_id = row.get(key)
-    return Record(default_id if own_id is None else own_id, replace_surrogates(text or ""), kept)
+def _objects(value: Any, line: str, name: str) -> Objects:
+    """A position is a line's number, with the item's after a `#` if the line holds several."""
+    items = [
+        post
+        for item in (value if isinstance(value, list) else [value])
+        for post in (flatten_posts(item) if isinstance(item, dict) else [item])
+    ]
+    for number, item in enumerate(items, start=1):
+        position = line if line and len(items) == 1 else f"{line}#{number}"
+        if isinstance(item, dict):
+            yield position, item
+        else:
+            yield _problem(name, position, 'must be a JSON object, such as {"text": "..."}')
 
 
-def _find(row: dict[str, Any], wanted: str) -> str | None:
-    if wanted in row:
-        return wanted
-    return next((key for key in row if key.strip().casefold() == wanted.casefold()), None)
+def _problem(name: str, position: str, cause: str) -> Problem:
+    line, _, item = position.partition("#")
+    return Problem(
+        ", ".join(filter(None, (name, line and f"line {line}", item and f"item {item}"))), cause
+    )
 
 
-def _require(row: dict[str, Any], wanted: str, option: str) -> str:
-    if (key := _find(row, wanted)) is None:
-        present = ", ".join(map(repr, list(row)[:12])) or "none"
-        raise ValueError(f"no key {wanted!r}. It has {present}. Choose one with {option}.")
-    return key
+def _read_records(objects: Objects, name: str, columns: Columns) -> Iterator[Record | Problem]:
+    """An object may lack a key to keep, but if they all do, it is misspelt."""
+    unseen, has_records = set(named_columns(columns)), False
+    match = lru_cache(256)(partial(match_columns, columns=columns))
+    wanted = named_columns(columns)
+    nested = [column for column in wanted if "." in column]
+    for item in objects:
+        if isinstance(item, Problem):
+            yield item
+            continue
+        position, value = item
+        if "text" not in value and is_bioc(value):
+            yield from parse_bioc_json(value, f"{name}:{position}", columns)
+            continue
+        try:
+            row = {path: found for path in nested if (found := lookup(value, path)) is not None}
+            row |= {column: value[key] for column, key in match(tuple(value)).items()}
+            for column in (columns.text or "text", columns.id):
+                if column and column not in row:
+                    raise ValueError(missing_column(column, columns, list(value)))
+            record = build_record(row, f"{name}:{position}", columns)
+            if not columns.profile and is_tweet(value):
+                record = replace(record, profile=label(value.get("profile_location")))
+            yield record
+            unseen, has_records = unseen - row.keys(), True
+        except ValueError as error:
+            yield _problem(name, position, str(error))
+    for column in sorted(unseen) if has_records else ():
+        yield Problem(name, f"no record has {column!r}, which {wanted[column]} names")

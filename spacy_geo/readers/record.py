@@ -6,6 +6,7 @@ from typing import Any
 
 MAX_CHARACTERS = 20_000_000  # in one document; far above any article
 MAX_BYTES = 4 * MAX_CHARACTERS
+MAX_NODES = 2_000_000  # XML tags and attributes, or JSON values, in one document
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Record:
     sections: tuple[Section, ...] = ()
     profile: str | None = None  # a post's profile location
     group: str | None = None  # posts of one group, such as an author, get one answer
+    source: str = ""  # the file that it came from, with the member's name in an archive
 
 
 @dataclass(frozen=True)
@@ -55,9 +57,11 @@ class Columns:
     profile: str | None = None
     group: str | None = None
     references: bool = False  # keep articles' affiliations and reference lists
+    whole_tables: bool = False  # a table file is one Record, with a Section for each sheet
 
 
 TOO_LONG = f"longer than the limit of {MAX_CHARACTERS:,} characters in one document"
+SKIPPED = "skipped as hidden or unknown"
 
 
 class UnknownFormat(ValueError):

@@ -1,12 +1,12 @@
 """A plain UTF-8 file as one document."""
 
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import IO
 
 from .record import MAX_BYTES, MAX_CHARACTERS, TOO_LONG, Columns, Problem, Record
 
 
-def read_text(file: BinaryIO, name: str, columns: Columns) -> Iterator[Record | Problem]:
+def read_text(file: IO[bytes], name: str, columns: Columns) -> Iterator[Record | Problem]:
     """Line ends and a byte order mark stay, so offsets count the file's own characters."""
     data = file.read(MAX_BYTES + 1)
     try:

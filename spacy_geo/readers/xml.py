@@ -2,21 +2,25 @@
 
 import html
 from collections.abc import Callable, Iterator
-from typing import BinaryIO
+from typing import IO
 
 from lxml import etree
 
+from .bioc import parse_bioc_xml
 from .jats import parse_jats
-from .record import MAX_BYTES, TOO_LONG, Columns, Problem, Record, UnknownFormat
+from .pubmed import parse_pubmed
+from .record import MAX_BYTES, MAX_NODES, TOO_LONG, Columns, Problem, Record, UnknownFormat
 
 MAX_DEPTH = 256  # libxml2's own
-MAX_TAGS = 2_000_000  # and attributes, in one article
 _PARSERS: dict[str, Callable[[etree._Element, str, Columns], Record | Problem]] = {
     "article": parse_jats,
+    "PubmedArticle": parse_pubmed,
+    "PubmedBookArticle": parse_pubmed,
+    "document": parse_bioc_xml,
 }
 
 
-def read_xml(file: BinaryIO, name: str, columns: Columns) -> Iterator[Record | Problem]:
+def read_xml(file: IO[bytes], name: str, columns: Columns) -> Iterator[Record | Problem]:
     """The articles' tags tell the format."""
     number = 0
     try:
@@ -31,7 +35,7 @@ def read_xml(file: BinaryIO, name: str, columns: Columns) -> Iterator[Record | P
         raise UnknownFormat("this XML holds no JATS, PubMed or BioC article")
 
 
-def _articles(file: BinaryIO) -> Iterator[etree._Element]:
+def _articles(file: IO[bytes]) -> Iterator[etree._Element]:
     """No DTD is loaded and no entity is expanded, so nothing but the file itself is read."""
     parser = etree.XMLPullParser(
         tag=[f"{{*}}{tag}" for tag in _PARSERS],
@@ -45,8 +49,8 @@ def _articles(file: BinaryIO) -> Iterator[etree._Element]:
         tags += sum(map(chunk.count, (b"<", b"=", b"&"))) - chunk.count(b"</")
         if size > MAX_BYTES:
             raise ValueError(TOO_LONG)
-        if tags > MAX_TAGS:
-            raise ValueError(f"more than the limit of {MAX_TAGS:,} XML tags in one document")
+        if tags > MAX_NODES:
+            raise ValueError(f"more than the limit of {MAX_NODES:,} XML tags in one document")
         parser.feed(chunk)
         for _, element in parser.read_events():
             yield _simplify(element)
