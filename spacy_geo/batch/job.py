@@ -1,5 +1,6 @@
 """What is to be done, in a form that can be sent to another process and compared on resuming."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from .. import PIPES, load
 from ..readers.record import MAX_CHARACTERS, Columns, Record
 from ..writers.result import Result
+from .answers import find_places
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -17,7 +19,9 @@ Answer = Callable[["Language", Sequence[Record]], list[Result]]
 
 @dataclass(frozen=True)
 class Job:
-    """`pipes` names the pipes to load, with their settings as JSON values; None means unset.
+    """By default, that of `spacy-geo places`.
+
+    `pipes` names the pipes to load, with their settings as JSON values; None means unset.
 
     `answer` runs in the workers, inside a memory zone. It is a module-level function, or a
     `partial` of one with JSON values. With `columns.group`, its batch holds whole groups, the
@@ -25,11 +29,15 @@ class Job:
     """
 
     inputs: Sequence[str]
-    pipes: Pipes
-    answer: Answer
+    pipes: Pipes = field(default_factory=lambda: {"toponym": {}, "geocode": {}})
+    answer: Answer = find_places
     model: str | None = None
     columns: Columns = field(default_factory=Columns)
     input_format: str | None = None
+
+    def __post_init__(self) -> None:
+        names = [self.inputs] if isinstance(self.inputs, str | os.PathLike) else self.inputs
+        object.__setattr__(self, "inputs", tuple(map(os.fspath, names)))
 
 
 def load_pipes(model: str | None, pipes: Pipes, require: bool = True) -> "Language":

@@ -5,20 +5,33 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..readers.inputs import READERS
+from ..writers.output import FORMATS
+
 Inputs = Annotated[
-    list[str], Argument(help="Text or JSON Lines files, folders of them, or - for stdin.")
+    list[str], Argument(help="Articles or tables; folders or archives of them; or - for stdin.")
 ]
-Output = Annotated[Path | None, Option("--output", "-o", help="A .jsonl file. By default, stdout.")]
+Output = Annotated[
+    Path | None,
+    Option(
+        "--output",
+        "-o",
+        help=f"A name that ends in one of: {', '.join(FORMATS)}. By default, stdout.",
+    ),
+]
 ModelPath = Annotated[
     str | None, Option(help="A trained pipeline's folder or package. By default, the bundled one.")
 ]
 InputFormat = Annotated[
-    str | None, Option(help="text or jsonl. By default the extension tells, and stdin is text.")
+    str | None,
+    Option(
+        help=f"One of: {', '.join(READERS)}. By default the extension tells, and stdin is text."
+    ),
 ]
-TextColumn = Annotated[str | None, Option(help="The key that holds the text. By default, text.")]
-IdColumn = Annotated[str | None, Option(help="The key that holds the id. By default, id.")]
+TextColumn = Annotated[str | None, Option(help="The column that holds the text. By default, text.")]
+IdColumn = Annotated[str | None, Option(help="The column that holds the id. By default, id.")]
 Keep = Annotated[
-    list[str] | None, Option(metavar="COLUMN", help="Carry this key to the output. Repeatable.")
+    list[str] | None, Option(metavar="COLUMN", help="Carry this column to the output. Repeatable.")
 ]
 GazetteerPath = Annotated[
     Path | None, Option(help="A file from `gazetteer build`. By default, the default gazetteer.")

@@ -32,6 +32,9 @@ def places(
     text_column: options.TextColumn = None,
     id_column: options.IdColumn = None,
     keep: options.Keep = None,
+    references: Annotated[
+        bool, Option("--references", help="Read articles' affiliations and reference lists too.")
+    ] = False,
     output_format: options.OutputFormat = None,
     workers: options.Workers = None,
     resume: options.Resume = False,
@@ -45,6 +48,6 @@ def places(
         "gazetteer": gazetteer and str(gazetteer),
     }
     pipes = {"toponym": {"threshold": toponym_threshold}, "geocode": geocode}
-    columns = Columns(text_column, id_column, keep or ())
+    columns = Columns(text_column, id_column, keep or (), references=references)
     job = Job(inputs, pipes, find_places, model, columns, input_format)
     run(job, output, output_format, workers=workers, resume=resume, scheduler=scheduler)

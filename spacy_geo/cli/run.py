@@ -1,19 +1,56 @@
-"""What `places` and `locate` share: from inputs through a pipeline to the output."""
+"""What `places` and `locate` share: running a job, with progress and messages on stderr."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any
 
 import typer
-from tqdm import tqdm
 
-from ..batch.job import Job, load_pipes
-from ..readers.inputs import read_inputs
-from ..readers.record import Problem, Record
-from ..writers.result import Result
+from ..batch import Job, Monitor, run_job
+from ..batch.job import load_pipes as load_pipes
+from ..batch.run import Finish
+from ..writers.output import Output, Writer
 
-_BATCH_RECORDS, _BATCH_CHARACTERS = 256, 100_000
+_BAR = "{percentage:3.0f}%|{bar}| {desc}, {elapsed} so far, {remaining} left"
+_COUNTER = "{desc}, {elapsed} so far"
+
+
+class _Terminal(Monitor):
+    """A bar on a terminal, and now and then an update in a log."""
+
+    bar: Any = None
+
+    def say(self, message: str) -> None:
+        if self.bar is None:
+            typer.echo(message, err=True)
+        else:
+            self.bar.write(message, file=sys.stderr)
+
+    def begin(self, total_bytes: int | None, done_bytes: int) -> None:
+        from tqdm import tqdm
+
+        if self.results:
+            self.say(f"note: resuming after {self.results:,} documents.")
+        self._resumed = self.results
+        self.bar = tqdm(
+            total=total_bytes,
+            initial=done_bytes,
+            bar_format=_BAR if total_bytes else _COUNTER,
+            delay=2,
+            mininterval=0.5 if sys.stderr.isatty() else 10,
+            miniters=0,
+            smoothing=0,
+        )
+
+    def advance(self, size_bytes: int) -> None:
+        rate = (self.results - self._resumed) / max(self.bar.format_dict["elapsed"], 1e-3)
+        self.bar.set_description_str(f"{self.results:,} documents, {rate:,.1f}/s", refresh=False)
+        self.bar.update(size_bytes)
+
+    def close(self) -> None:
+        if self.bar is not None:
+            self.bar.close()
 
 
 def run(
@@ -24,45 +61,18 @@ def run(
     workers: int | None = None,
     resume: bool = False,
     scheduler: str | None = None,
-    finish: Callable[[Iterable[Result]], Iterable[Result]] = iter,
-    writer: Callable[[Iterable[Result], BinaryIO], None] | None = None,
+    finish: Finish | None = None,
+    writer: Writer | None = None,
 ) -> None:
-    inputs, columns, input_format = job.inputs, job.columns, job.input_format
-    nlp = load_pipes(job.model, job.pipes)
-    from ..writers.output import Output, write_output
-
-    out = Output(output, output_format, writer)
-    if any(out.holds(Path(name)) for name in inputs if name != "-"):
-        raise ValueError(f"{output} is an input too. Name another file for the output.")
-    errors = 0
-
-    def records() -> Iterator[Record]:
-        nonlocal errors
-        for item in read_inputs(inputs, columns, input_format, out.holds):
-            if isinstance(item, Problem):
-                errors += not item.is_notice
-                tqdm.write(f"{'note' if item.is_notice else 'error'}: {item}", file=sys.stderr)
-            else:
-                yield item
-
-    def results() -> "Iterator[Result]":
-        for batch in _batches(tqdm(records(), unit=" documents", disable=None, delay=2)):
-            with nlp.memory_zone():  # or the vocabulary would keep every word of the input
-                done = job.answer(nlp, batch)
-            yield from done
-
-    write_output(finish(results()), output, output_format, writer)
-    if errors:
+    """`finish` is `run_job`'s, and `writer` is `Output`'s. Exit with 1 if any input failed."""
+    target, monitor = Output(output, output_format, writer), _Terminal()
+    settings: dict[str, Any] = {"workers": workers, "resume": resume, "scheduler": scheduler}
+    try:
+        with closing(monitor):
+            run_job(job, target, finish=finish, monitor=monitor, **settings)
+    except (KeyboardInterrupt, OSError):
+        if not target.is_stream and target.work.exists():
+            monitor.say("note: the finished work is kept. Add --resume to the command to go on.")
+        raise
+    if monitor.errors:
         raise typer.Exit(1)
-
-
-def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
-    batch, characters = [], 0
-    for record in records:
-        batch.append(record)
-        characters += len(record.text)
-        if len(batch) >= _BATCH_RECORDS or characters >= _BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch

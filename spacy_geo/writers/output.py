@@ -29,16 +29,17 @@ class Format:
     write: Callable[[Iterable[Result], Any], None]
     needs_text: bool = False
     is_folder: bool = False  # then `write` takes a Path
+    has_parts: bool = False  # a folder of such files can be read as one table
 
 
 FORMATS = {
     each.name: each
     for each in (
-        Format("jsonl", write_jsonl),
-        Format("ndjson", write_jsonl),
+        Format("jsonl", write_jsonl, has_parts=True),
+        Format("ndjson", write_jsonl, has_parts=True),
         Format("csv", partial(write_delimited, delimiter=",")),
         Format("tsv", partial(write_delimited, delimiter="\t")),
-        Format("parquet", write_parquet),
+        Format("parquet", write_parquet, has_parts=True),
         Format("geojson", write_geojson),
         Format("spacy", write_docbin, needs_text=True),
         Format("brat", write_brat, needs_text=True, is_folder=True),

@@ -225,4 +225,5 @@
   update();
   outlines().addTo(map);
   addLegend();
+  L.control.scale({ imperial: false }).addTo(map);
 })();
