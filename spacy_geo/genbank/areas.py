@@ -7,6 +7,7 @@ from ..gazetteer.atlas import Atlas
 from ..gazetteer.records import Entry
 from ..geodesy import EARTH_RADIUS_KM
 
+NEAR_KM = 50.0
 _DEPTH = {"continent": 0, "region": 1, "country": 2, "admin1": 3, "admin2": 4, "city": 5}
 
 
@@ -50,3 +51,8 @@ def cover(entries: Sequence[Entry], atlas: Atlas) -> Entry | None:
         if len(keys) == 1 and (division := atlas.division(keys.pop())):
             return division
     return None
+
+
+def agree(one: Entry, other: Entry) -> bool:
+    """Whether two places could be the same site."""
+    return km_to(one, other.lat, other.lon) <= NEAR_KM or holds(one, other) or holds(other, one)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from ..gazetteer.atlas import Atlas
 from ..gazetteer.names import name_key
-from .mentions import Finder, Part, split_phrases
+from ..gazetteer.records import Entry
+from .mentions import Finder, Part, Phrase, split_phrases
 from .resolver import Hints, Resolution, resolve
 from .territories import WORLD, Territory, find_territory, of_country
 
-MAX_LENGTH = 1000  # characters; INSDC's longest strings have about 200
 _PIECES = re.compile(r"[:,;/()]|\s-\s")
 
 
@@ -20,29 +20,38 @@ class Location:
     territory: Territory = WORLD
     place: Resolution | None = None
     resolved: bool = True
+    sovereign: str | None = None  # "US" in "USA: Puerto Rico", whose territory is the island
+
+    def label(self, entry: Entry) -> Entry:
+        """A dependency counts as a province of the country that the record states."""
+        if self.sovereign is None or self.territory.whole is None:
+            return entry
+        return entry._replace(
+            kind={"country": "admin1", "admin1": "admin2"}.get(entry.kind, entry.kind),  # type: ignore[arg-type]
+            country=self.sovereign,
+            admin1=self.territory.whole.name,
+            admin1_key=entry.country,
+            admin1_code=None,
+            admin2=entry.admin1,
+        )
 
 
 def read_location(text: str, atlas: Atlas, near: tuple[float, float] | None = None) -> Location:
     """`near` only chooses among namesakes."""
-    if len(text) > MAX_LENGTH:
-        raise ValueError(f"its location is longer than the limit of {MAX_LENGTH:,} characters")
     territory, rest = _split_country(text.replace("\\,", ","), atlas)
-    hints = Hints(near=near)
-    found = _resolve_in_dependency(rest, territory, atlas) or resolve(
-        [Part(rest)], Finder(atlas, territory), hints
-    )
+    phrases, sovereign = split_phrases([Part(rest)]), None
+    if dependency := _find_dependency(phrases, territory, atlas):
+        territory, sovereign = dependency, territory.countries[0]
+    found = resolve([Part(rest)], Finder(atlas, territory), Hints(near=near))
     if territory.whole is None:
-        country = found and atlas.division(found.entry.country)
         # With no country to confirm it, a small place is more likely a chance match.
-        if found is None or (found.entry.prominence < 4 and len(split_phrases([Part(rest)])) < 2):
+        if found is None or (found.entry.prominence < 4 and found.score < 0.8):
             return Location(resolved=not text)
+        country = atlas.division(found.entry.country)
         return Location(of_country(country) if country else Territory(found.entry), found)
-    says_more = any(
-        find_territory(" ".join(phrase.words), atlas) != territory
-        for phrase in split_phrases([Part(rest)])
-    )
-    whole = Resolution(territory.whole, 1.0)
-    return Location(territory, found or whole, found is not None or not says_more)
+    says_more = any(find_territory(" ".join(p.words), atlas) != territory for p in phrases)
+    resolved = found is not None or sovereign is not None or not says_more
+    return Location(territory, found or Resolution(territory.whole, 1.0), resolved, sovereign)
 
 
 def _split_country(text: str, atlas: Atlas) -> tuple[Territory, str]:
@@ -70,30 +79,14 @@ def _is_province_too(name: str, territory: Territory, atlas: Atlas) -> bool:
     return any(e.kind == "admin1" and e.prominence > fame for e in atlas.named(key))
 
 
-def _resolve_in_dependency(text: str, territory: Territory, atlas: Atlas) -> Resolution | None:
-    """In "USA: Puerto Rico, Ponce", the island counts as a province of the country stated."""
+def _find_dependency(phrases: list[Phrase], territory: Territory, atlas: Atlas) -> Territory | None:
     codes = territory.dependencies()
-    for phrase in split_phrases([Part(text)]) if codes else ():
-        core = phrase.core()
-        names = [phrase.words, phrase.words[core.start : core.stop]]
-        for name in (" ".join(words) for words in names):
-            land = find_territory(name, atlas)
-            if land and land.whole and land.countries[:1] and land.countries[0] in codes:
-                if any(
-                    e.kind in ("admin1", "admin2") and territory.admits(e)
-                    for e in atlas.named(name_key(name))
-                ):
-                    continue
-                rest = re.sub(re.escape(name), "", text, count=1)
-                entry, score = resolve([Part(rest)], Finder(atlas, land)) or (land.whole, 0.95)
-                kind = {"country": "admin1", "admin1": "admin2"}.get(entry.kind, entry.kind)
-                entry = entry._replace(
-                    kind=kind,
-                    country=territory.countries[0],
-                    admin1=land.whole.name,
-                    admin1_key=entry.admin1_key or land.countries[0],
-                    admin1_code=None,
-                    admin2=entry.admin1,
-                )
-                return Resolution(entry, score)
+    for phrase in phrases if codes else ():
+        for name in (" ".join(phrase.words), " ".join(phrase.words[i] for i in phrase.core())):
+            land = find_territory(name, atlas) if len(name) > 3 else None
+            namesakes = [e for e in atlas.named(name_key(name)) if territory.admits(e)]
+            # "Saint-Martin, Gers" is a village in France.
+            is_plain = len(phrases) == 1 or not namesakes or " " in name.replace("Saint ", "")
+            if land and land.countries[:1] and land.countries[0] in codes and is_plain:
+                return land
     return None

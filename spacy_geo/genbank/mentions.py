@@ -81,6 +81,7 @@ class Finder:
     territory: Territory
     common: frozenset[str] = COMMON
     foreign: bool = False
+    spelling: bool = True  # whether to allow for misspellings
 
     def exact(self, phrase: Phrase) -> list[Mention]:
         """The longest names in the phrase."""
@@ -100,6 +101,8 @@ class Finder:
 
     def loose(self, phrase: Phrase, areas: Sequence[str], typos: bool) -> list[Mention]:
         """The phrase, or its stretches between common words, as misspelt names in the areas."""
+        if not self.spelling:
+            return []
         found = []
         kind = parse_query(" ".join(phrase.words)).kind or phrase.kind
         for span in {range(len(phrase.words)), phrase.core(), *self._uncommon_stretches(phrase)}:
@@ -158,7 +161,7 @@ class Finder:
                 elif len(key) < 3:
                     fits = is_whole and entry.match == Match.NAME
                 else:
-                    fits = not is_common or _may_be_common(entry, words, is_whole, exact)
+                    fits = not is_common or _may_be_common(entry, phrase, span, exact)
                 if fits and entry.match != Match.DEMONYM:
                     yield entry, exact
 
@@ -171,11 +174,12 @@ def _may_be_code(phrase: Phrase, span: range) -> bool:
     return phrase.words[span.start].isupper() and (is_first or span.stop == len(phrase.words))
 
 
-def _may_be_common(entry: Entry, words: Sequence[str], is_whole: bool, is_exact: bool) -> bool:
+def _may_be_common(entry: Entry, phrase: Phrase, span: range, is_exact: bool) -> bool:
     """A province can be called "Central" and a county "Lake County"; "Forest" is no village."""
-    if len(words) > 1:
+    if len(span) > 1:
         return is_exact or entry.kind == "admin1"
-    return is_whole and (entry.kind == "admin1" or entry.prominence > 5.3)
+    is_expected = entry.kind in ("admin1", phrase.kind) or entry.prominence > 5.3
+    return len(phrase.words) == 1 and is_expected
 
 
 def _mention(

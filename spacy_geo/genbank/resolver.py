@@ -6,11 +6,10 @@ from math import exp
 from typing import NamedTuple
 
 from ..gazetteer.records import Entry, Match
-from .areas import holds, km_to
+from .areas import NEAR_KM, agree, holds, km_to
 from .mentions import Finder, Mention, Part, Phrase, split_phrases
 
 _KIND_BONUS = {"country": 0.4, "admin1": 0.3}
-_NEAR_KM = 50.0
 _SURE_FIT = 0.75  # under it, a name needs a neighbour that agrees, or a well-known bearer
 _WELL_KNOWN = 4.0  # a prominence: 10,000 people
 _TEMPERATURE = 0.1  # with it, a namesake that is ten times as populous is e times as likely
@@ -53,7 +52,7 @@ def resolve(
         return None
     best = max(readings, key=lambda reading: (reading.total, reading.entry.id))
     odds = [(exp((r.total - best.total) / _TEMPERATURE), r.entry) for r in readings]
-    agreeing = sum(share for share, entry in odds if _agree(entry, best.entry))
+    agreeing = sum(share for share, entry in odds if agree(entry, best.entry))
     return Resolution(best.entry, best.trust * agreeing / sum(share for share, _ in odds))
 
 
@@ -109,7 +108,7 @@ def _read_as(
             used |= words
             support += offer
     support += 0.8 * hints.provinces.get(entry.admin1_key or "", 0.0)
-    if hints.near and km_to(entry, *hints.near) <= _NEAR_KM + 2 * entry.uncertainty_km:
+    if hints.near and km_to(entry, *hints.near) <= NEAR_KM + 2 * entry.uncertainty_km:
         support += 1.0
     is_distinctive = entry.match == Match.NAME and len(entry.name) > 6
     is_obscure = support < 0.4 and entry.prominence < _WELL_KNOWN and entry.kind != "admin1"
@@ -145,12 +144,8 @@ def _support(entry: Entry, fit: float, other: Entry, other_fit: float) -> float:
         return 0.5 * weight if is_large and km <= 2 * other.uncertainty_km else 0.0
     if holds(entry, other):
         return 0.0
-    if km <= _NEAR_KM:  # the smaller of two neighbours is the site
+    if km <= NEAR_KM:  # the smaller of two neighbours is the site
         return weight * (0.8 if other.prominence > entry.prominence else 0.6)
     # A capital stands for its province.
     is_large = other.kind == "city" and other.prominence > max(4.5, entry.prominence)
     return 0.5 * weight if is_large and other.admin1_key == entry.admin1_key and km < 150 else 0.0
-
-
-def _agree(one: Entry, other: Entry) -> bool:
-    return km_to(one, other.lat, other.lon) <= _NEAR_KM or holds(one, other) or holds(other, one)

@@ -1,0 +1,126 @@
+"""From a folder of articles to each record's findings."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from itertools import chain
+
+from ... import load
+from ...extensions import TOPONYMS
+from ...gazetteer.atlas import Atlas
+from ...gazetteer.names import fold_words
+from ..areas import holds
+from ..findings import Finding
+from ..locations import Location
+from ..mentions import Finder
+from ..points import lies_in, lies_in_territory, place_at
+from ..samples import Sample
+from ..territories import Territory
+from ..vocabulary import COMMON
+from .article import Article, Document, Tagger
+from .clues import Clue, Scene
+from .identifiers import Accessions, Hit, Names
+from .library import Bundle
+from .sentences import Span
+
+_LONGEST_QUOTE = 600  # characters
+
+
+def make_tagger(model: str | None) -> Tagger:
+    """The pipeline is loaded when a text first needs it."""
+    pipeline = cache(lambda: load(model, exclude=["geocode", "geolocate"]))
+
+    @lru_cache(maxsize=64)
+    def tag(text: str) -> list[Span]:
+        if not text.strip():
+            return []
+        with pipeline().memory_zone():
+            doc = pipeline()(text)
+            return [(span.start_char, span.end_char) for span in doc.spans[TOPONYMS]]
+
+    return tag
+
+
+@dataclass
+class Evidence:
+    """By record: the findings, and the place of an article that names another country."""
+
+    findings: dict[int, list[Finding]] = field(default_factory=lambda: defaultdict(list))
+    abroad: dict[int, Finding] = field(default_factory=dict)
+
+
+@dataclass
+class ArticleReader:
+    """`locations` has the records that an article could still make more precise."""
+
+    samples: Sequence[Sample]
+    locations: Mapping[int, Location]
+    accessions: Accessions
+    atlas: Atlas
+    tag: Tagger
+    evidence: Evidence = field(default_factory=Evidence)
+
+    def read(self, bundle: Bundle) -> None:
+        own = {i: self.samples[i] for i in sorted(bundle.named | bundle.citing)}
+        if not own.keys() & self.locations.keys():
+            return
+        article, names = Article(bundle.records, self.tag), Names(own)
+        organisms = fold_words(" ".join({sample.organisms for sample in own.values()}))
+        # One word of "Rift Valley fever virus" or "Canada goose" may well be part of a place's name.
+        common = COMMON.union(organisms)
+
+        @cache
+        def scene(territory: Territory) -> Scene:
+            return Scene(Finder(self.atlas, territory, common, foreign=True), article.toponyms)
+
+        def scene_of(i: int) -> Scene:
+            return scene(self.locations[i].territory)
+
+        def find(text: str) -> Iterator[Hit]:
+            for hit in chain(self.accessions.find(text), names.find(text)):
+                yield hit._replace(samples=tuple(i for i in hit.samples if i in self.locations))
+
+        in_rows = set()
+        for i, document, clue in article.clues(find, scene_of):
+            self._add(i, document, clue, scene_of(i))
+            in_rows |= {i} if clue.source == "article_table" else set()
+        self._add_site(article, bundle.citing - in_rows, in_rows, scene_of)
+
+    def _add_site(
+        self,
+        article: Article,
+        citing: set[int],
+        in_rows: set[int],
+        scene_of: Callable[[int], Scene],
+    ) -> None:
+        """For records that no row or sentence places, unless rows put others outside the site."""
+        findings = self.evidence.findings
+        placed = {findings[i][-1].entry for i in in_rows if findings.get(i)}
+        for i in sorted(citing & self.locations.keys()):
+            if not findings.get(i) and i not in self.evidence.abroad and article.site:
+                site = scene_of(i).read(article.site[1], None)
+                near = [entry for entry in placed if site and entry.country == site.entry.country]
+                if site and all(e.id == site.entry.id or holds(site.entry, e) for e in near):
+                    self._add(i, *article.site, scene_of(i))
+
+    def _add(self, i: int, document: Document, clue: Clue, scene: Scene) -> None:
+        location = self.locations[i]
+        territory, stated = location.territory, location.place
+        found = scene.read(clue, stated and stated.entry.admin1_key)
+        quote = (
+            clue.quote if len(clue.quote) <= _LONGEST_QUOTE else f"{clue.quote[:_LONGEST_QUOTE]}…"
+        )
+        evidence = f"{document.name}: {quote}"
+        entry, score = found or (None, 1.0)
+        if entry and not territory.admits(entry):
+            if clue.source != "article_site":
+                self.evidence.abroad[i] = Finding(entry, score, clue.source, evidence)
+            return
+        point = clue.point
+        is_apt = point and lies_in_territory(point, territory, self.atlas)
+        if point and is_apt and (entry is None or lies_in(point, entry, self.atlas)):
+            entry, score = place_at(point, entry or territory.whole, territory, self.atlas), 1.0
+        if entry:
+            finding = Finding(entry, clue.trust * score, clue.source, evidence)
+            self.evidence.findings[i].append(finding)

@@ -1,0 +1,60 @@
+"""Nextstrain's `division` and `location` columns, and the `lat_longs.tsv` that goes with them."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from anyascii import anyascii
+
+from ..gazetteer.atlas import Atlas
+from ..gazetteer.records import Entry
+
+COLUMNS = ("division", "location")
+
+
+class Geography:
+    """Augur knows a place by its name alone, in any case, so namesakes get different names."""
+
+    def __init__(self, entries: Iterable[Entry], atlas: Atlas) -> None:
+        self._atlas = atlas
+        self._levels = {entry: self._split(entry) for entry in dict.fromkeys(entries)}
+        self._names = [
+            _name_apart(filter(None, (levels[i] for levels in self._levels.values())))
+            for i in range(len(COLUMNS))
+        ]
+
+    def _split(self, entry: Entry) -> tuple[Entry | None, Entry | None]:
+        division = self._atlas.division(entry.admin1_key)
+        if entry.kind in ("admin2", "city", "feature"):
+            # Points near one town share its name, and so its point.
+            town = self._atlas.get(entry.id)
+            return division, entry._replace(
+                lat=town.lat, lon=town.lon, uncertainty_km=0, match=0
+            ) if town else entry
+        return (self._atlas.get(entry.id) or division) if entry.kind == "admin1" else None, None
+
+    def columns(self, entry: Entry | None) -> dict[str, str]:
+        levels = self._levels[entry] if entry else (None, None)
+        return {
+            column: names[place] if place else ""
+            for column, names, place in zip(COLUMNS, self._names, levels, strict=True)
+        }
+
+    def lat_longs(self) -> Iterator[str]:
+        for column, names in zip(COLUMNS, self._names, strict=True):
+            for place, name in sorted(names.items(), key=lambda item: item[1]):
+                yield f"{column}\t{name}\t{place.lat}\t{place.lon}\n"
+
+
+def _name_apart(places: Iterable[Entry]) -> dict[Entry, str]:
+    names = {place: " ".join(anyascii(place.name).lstrip("'`=+-@").split()) for place in places}
+    qualifiers = (
+        lambda place: place.country if place.kind == "admin1" else place.admin1 or place.country,
+        lambda place: f"{place.kind} at {place.lat}, {place.lon}",
+    )
+    bare = dict(names)
+    for qualify in qualifiers:
+        counts = Counter(name.lower() for name in names.values())
+        for place, name in names.items():
+            if counts[name.lower()] > 1:
+                names[place] = f"{bare[place]} ({anyascii(qualify(place) or '')})"
+    return names
