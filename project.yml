@@ -9,8 +9,15 @@ vars:
   dev_posts: "wnut2016.jsonl.gz"
   work: "runs/full"
   backbone: "sentence-transformers/all-MiniLM-L6-v2"
+  teacher_backbone: "FacebookAI/roberta-large"
+  # For the table2 workflow: a folder's name and a learning rate to go with the backbone.
+  table2_name: "minilm"
+  table2_rate: "0.0002"
+  tagger: "en_core_web_sm"
   # The number of a GPU, or -1 for the CPU.
   gpu: -1
+  # Processes that prepare text for distillation. A fast GPU keeps a dozen busy.
+  workers: 0
   # geolocate, or geolocate_paper1, 2 or 3.
   geolocate_config: "geolocate"
   # Config overrides for every training step. On the command line, start the value with a space.
@@ -56,15 +63,21 @@ workflows:
   all:
     - verify
     - convert
-    - pretrain
-    - finetune
-    - broaden
+    - teacher
+    - label
+    - distil
     - train-geocode
     - train-geolocate
     - export
     - assemble
     - evaluate
     - package
+  table2:
+    - verify
+    - convert
+    - table2-features
+    - table2-conll
+    - table2-scores
 
 commands:
   - name: verify
@@ -85,6 +98,12 @@ commands:
       - "python -m spacy_geo convert '${vars.data}/lgl/lgl.xml' --share 0-60 -o ${vars.work}/corpus/geocode/train/lgl.spacy"
       - "python -m spacy_geo convert '${vars.data}/lgl/lgl.xml' --share 60-75 -o ${vars.work}/corpus/geocode/dev/lgl.spacy"
       - "python -m spacy_geo convert '${vars.data}/lgl/lgl.xml' --share 75-100 -o ${vars.work}/corpus/geocode/lgl-test.spacy"
+      - "python -m spacy_geo convert '${vars.data}/semeval2019-task12/test' -o ${vars.work}/corpus/semeval/test.spacy"
+      - "python -m spacy_geo convert '${vars.data}/conll2003/eng.train' '${vars.data}/wikigold/wikigold.conll.txt' '${vars.data}/crossner/*/*.txt' '${vars.data}/broad-twitter/btc.train' '${vars.data}/wnut17/wnut17train.conll' -o ${vars.work}/corpus/general/columns.spacy"
+      - "python -m spacy_geo convert '${vars.data}/idrisi-re/*/*/train.jsonl' --input-format idrisi -o ${vars.work}/corpus/general/idrisi.spacy"
+      - "python -m spacy_geo convert '${vars.data}/geowebnews/GWN.xml' --share 75-100 -o ${vars.work}/corpus/held-out/geowebnews.spacy"
+      - "python -m spacy_geo convert '${vars.data}/idrisi-re/*/*/dev.jsonl' --input-format idrisi -o ${vars.work}/corpus/held-out/idrisi.spacy"
+      - "python -m spacy_geo convert '${vars.data}/geowebnews/GWN.xml' '${vars.data}/lgl/lgl.xml' --share 0-60 -o ${vars.work}/corpus/news.spacy"
     deps:
       - "${vars.data}/conll2003"
       - "${vars.data}/semeval2019-task12/train"
@@ -97,38 +116,37 @@ commands:
       - "${vars.work}/corpus/semeval"
       - "${vars.work}/corpus/geocode"
 
-  - name: pretrain
-    help: "Train toponym on CoNLL-2003's sentences with a location"
+  - name: teacher
+    help: "Train the teacher on 90 SemEval articles, general text and generated text"
     script:
-      - "python -m spacy train configs/toponym_pretrain.cfg -o ${vars.work}/pretrain --gpu-id ${vars.gpu} --paths.backbone '${vars.backbone}' --paths.train ${vars.work}/corpus/conll/train.spacy --paths.dev ${vars.work}/corpus/conll/dev.spacy ${vars.overrides}"
-    deps: ["configs/toponym_pretrain.cfg", "${vars.work}/corpus/conll"]
-    outputs: ["${vars.work}/pretrain/model-best"]
+      - "python -m spacy train configs/toponym_teacher.cfg -o ${vars.work}/teacher --gpu-id ${vars.gpu} --paths.backbone '${vars.teacher_backbone}' --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --paths.general ${vars.work}/corpus/general ${vars.overrides}"
+    deps: ["configs/toponym_teacher.cfg", "${vars.work}/corpus/semeval", "${vars.work}/corpus/general"]
+    outputs: ["${vars.work}/teacher/model-last"]
 
-  - name: finetune
-    help: "Go on with 90 SemEval articles, and choose on 15"
+  - name: label
+    help: "Have the teacher label articles, news and posts"
     script:
-      - "python -m spacy train configs/toponym_finetune.cfg -o ${vars.work}/finetune --gpu-id ${vars.gpu} --paths.pretrained ${vars.work}/pretrain/model-best --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy ${vars.overrides}"
+      - "python -m spacy_geo label '${vars.data}/pmc-unlabelled' '${vars.data}/pmc-jats' ${vars.work}/corpus/news.spacy --model ${vars.work}/teacher/model-last --gpu-id ${vars.gpu} -o ${vars.work}/corpus/labelled/articles.spacy"
+      - "python -m spacy_geo label '${vars.data}/posts/train' --every 15 --model ${vars.work}/teacher/model-last --gpu-id ${vars.gpu} -o ${vars.work}/corpus/labelled/posts.spacy"
     deps:
-      - "configs/toponym_finetune.cfg"
-      - "${vars.work}/corpus/semeval"
-      - "${vars.work}/pretrain/model-best"
-    outputs: ["${vars.work}/finetune/model-best"]
+      - "${vars.work}/teacher/model-last"
+      - "${vars.data}/pmc-unlabelled"
+      - "${vars.data}/pmc-jats"
+      - "${vars.data}/posts"
+      - "${vars.work}/corpus/news.spacy"
+    outputs: ["${vars.work}/corpus/labelled"]
 
-  - name: broaden
-    help: "Go on with the articles mixed with news, tweets and Wikipedia, which fine-tuning forgets"
+  - name: distil
+    help: "Train the student on all that text, with the teacher's probabilities"
     script:
-      - "python -m spacy_geo convert ${vars.work}/corpus/semeval/train '${vars.data}/broad-twitter/btc.train' '${vars.data}/wnut17/wnut17train.conll' '${vars.data}/wikigold/wikigold.conll.txt' -o ${vars.work}/corpus/broad/mixed.spacy"
-      - "python -m spacy_geo convert '${vars.data}/conll2003/eng.train' --share 0-50 -o ${vars.work}/corpus/broad/conll.spacy"
-      - "python -m spacy train configs/toponym_finetune.cfg -o ${vars.work}/broaden --gpu-id ${vars.gpu} --paths.pretrained ${vars.work}/finetune/model-best --paths.train ${vars.work}/corpus/broad --paths.dev ${vars.work}/corpus/semeval/dev.spacy --corpora.train.decoy_rate 0.3 --corpora.train.swap_rate 0.25 --corpora.train.case_rate 0.1 --training.optimizer.learn_rate.initial_rate 0.0001 --training.optimizer.learn_rate.total_steps 1600 --training.max_steps 1200 --training.eval_frequency 1200 ${vars.overrides}"
+      - "python -m spacy_geo distil configs/toponym_student.cfg --teacher ${vars.work}/teacher/model-last -o ${vars.work}/student --gpu-id ${vars.gpu} --workers ${vars.workers} --paths.backbone '${vars.backbone}' --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --paths.general ${vars.work}/corpus/general --paths.labelled ${vars.work}/corpus/labelled ${vars.overrides}"
     deps:
-      - "configs/toponym_finetune.cfg"
+      - "configs/toponym_student.cfg"
+      - "${vars.work}/teacher/model-last"
       - "${vars.work}/corpus/semeval"
-      - "${vars.work}/finetune/model-best"
-      - "${vars.data}/conll2003"
-      - "${vars.data}/broad-twitter/btc.train"
-      - "${vars.data}/wnut17/wnut17train.conll"
-      - "${vars.data}/wikigold/wikigold.conll.txt"
-    outputs: ["${vars.work}/broaden/model-last"]
+      - "${vars.work}/corpus/general"
+      - "${vars.work}/corpus/labelled"
+    outputs: ["${vars.work}/student"]
 
   - name: train-geocode
     help: "Train geocode. Its network is tiny, and stays on the CPU"
@@ -187,6 +205,33 @@ commands:
     script:
       - "python -m spacy_geo assemble ${vars.work}/pipeline --weights-only -o spacy_geo/weights"
     deps: ["${vars.work}/pipeline"]
+
+  - name: table2-features
+    help: "Train the rows of the paper's Table 2 that have one stage, on vars.backbone"
+    script:
+      - "python -m spacy train configs/timbert.cfg -o ${vars.work}/table2/${vars.table2_name}/orthography --paths.backbone '${vars.backbone}' --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --gpu-id ${vars.gpu} --training.optimizer.learn_rate.initial_rate ${vars.table2_rate} ${vars.overrides}"
+      - "python -m spacy train configs/timbert.cfg -o ${vars.work}/table2/${vars.table2_name}/plain --paths.backbone '${vars.backbone}' --components.toponym.model.orthography false --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --gpu-id ${vars.gpu} --training.optimizer.learn_rate.initial_rate ${vars.table2_rate} ${vars.overrides}"
+      - "python -m spacy train configs/timbert.cfg -o ${vars.work}/table2/${vars.table2_name}/no-punctuation --paths.backbone '${vars.backbone}' --components.toponym.model.orthography false --components.toponym.model.punctuation false --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --gpu-id ${vars.gpu} --training.optimizer.learn_rate.initial_rate ${vars.table2_rate} ${vars.overrides}"
+      - "python -m spacy train configs/timbert.cfg -o ${vars.work}/table2/${vars.table2_name}/no-stop-words --paths.backbone '${vars.backbone}' --components.toponym.model.orthography false --components.toponym.model.stop_words false --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --gpu-id ${vars.gpu} --training.optimizer.learn_rate.initial_rate ${vars.table2_rate} ${vars.overrides}"
+      - "python -m spacy train configs/timbert_pos.cfg -o ${vars.work}/table2/${vars.table2_name}/part-of-speech --paths.backbone '${vars.backbone}' --paths.tagger '${vars.tagger}' --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --gpu-id ${vars.gpu} --training.optimizer.learn_rate.initial_rate ${vars.table2_rate} ${vars.overrides}"
+    deps: ["configs/timbert.cfg", "configs/timbert_pos.cfg", "${vars.work}/corpus/semeval"]
+
+  - name: table2-conll
+    help: "Train its rows that start with CoNLL-2003, whole and pruned"
+    script:
+      - "python -m spacy train configs/timbert.cfg -o ${vars.work}/table2/${vars.table2_name}/conll --paths.backbone '${vars.backbone}' --paths.train ${vars.work}/corpus/conll/train.spacy --paths.dev ${vars.work}/corpus/conll/dev.spacy --gpu-id ${vars.gpu} --training.optimizer.learn_rate.initial_rate ${vars.table2_rate} ${vars.overrides}"
+      - "python -m spacy train configs/timbert_second.cfg -o ${vars.work}/table2/${vars.table2_name}/conll-orthography --paths.pretrained ${vars.work}/table2/${vars.table2_name}/conll/model-best --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --gpu-id ${vars.gpu} --training.optimizer.learn_rate.initial_rate ${vars.table2_rate} ${vars.overrides}"
+      - "python -m spacy_geo prune ${vars.work}/table2/${vars.table2_name}/conll-orthography/model-best --rewind ${vars.work}/table2/${vars.table2_name}/conll/model-best --share 0.1 -o ${vars.work}/table2/${vars.table2_name}/rewound-10"
+      - "python -m spacy train configs/timbert_second.cfg -o ${vars.work}/table2/${vars.table2_name}/pruned-10 --paths.pretrained ${vars.work}/table2/${vars.table2_name}/rewound-10 --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --gpu-id ${vars.gpu} --training.optimizer.learn_rate.initial_rate ${vars.table2_rate} ${vars.overrides}"
+      - "python -m spacy_geo prune ${vars.work}/table2/${vars.table2_name}/conll-orthography/model-best --rewind ${vars.work}/table2/${vars.table2_name}/conll/model-best --share 0.2 -o ${vars.work}/table2/${vars.table2_name}/rewound-20"
+      - "python -m spacy train configs/timbert_second.cfg -o ${vars.work}/table2/${vars.table2_name}/pruned-20 --paths.pretrained ${vars.work}/table2/${vars.table2_name}/rewound-20 --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --gpu-id ${vars.gpu} --training.optimizer.learn_rate.initial_rate ${vars.table2_rate} ${vars.overrides}"
+    deps: ["configs/timbert.cfg", "configs/timbert_second.cfg", "${vars.work}/corpus/conll", "${vars.work}/corpus/semeval"]
+
+  - name: table2-scores
+    help: "Score the rows that have been trained on SemEval test"
+    script:
+      - "python benchmarks/table2.py ${vars.work}/table2/${vars.table2_name} ${vars.work}/corpus/semeval/test.spacy --gpu-id ${vars.gpu}"
+    deps: ["${vars.work}/corpus/semeval"]
 
   - name: demo
     help: "Run `all` for a few steps on the samples in assets/demo"

@@ -13,7 +13,7 @@ REGISTERED = {
     },
     "spacy_tokenizers": {"word_tokenizer": "tokenizer:make_word_tokenizer"},
     "spacy_readers": {
-        "sentences": "training.sentences:make_sentence_reader",
+        "sentences": "training.sentences:SentenceReader",
         "posts": "training.posts:make_post_reader",
         "post_texts": "training.posts:make_text_reader",
         "city_labels": "training.cities:read_city_labels",
@@ -44,7 +44,14 @@ setup(
     python_requires=">=3.11",
     packages=find_packages(include=["spacy_geo", "spacy_geo.*"]),
     package_data={
-        "spacy_geo": ["py.typed", "weights/*", "weights/*/*", "gazetteer/data/*", "training/*.cfg"]
+        "spacy_geo": [
+            "py.typed",
+            "weights/*",
+            "weights/*/*",
+            "*/data/*",
+            "training/*.cfg",
+            "training/*.txt",
+        ]
     },
     install_requires=[
         "spacy>=3.8",
@@ -62,6 +69,12 @@ setup(
         "filelock>=3.12",
         "platformdirs>=4",
         "tqdm>=4.60",
+        "lxml>=5",
+        "biopython>=1.84",
+        "pypdfium2>=4.30",
+        "openpyxl>=3.1",
+        "rispy>=0.9",
+        "ijson>=3.3",
         "typer>=0.12",
     ],
     extras_require={

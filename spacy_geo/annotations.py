@@ -28,10 +28,14 @@ class AnnotatedText:
     unannotated: tuple[tuple[int, int], ...] = ()
     id: str = ""
 
+    @property
+    def offsets(self) -> list[tuple[int, int]]:
+        return [(mention.start, mention.end) for mention in self.mentions]
+
     def to_doc(self, nlp: Language, spans_key: str = TOPONYMS) -> Doc:
         """Build a reference Doc. Tokens are split where needed, so gold offsets stay exact."""
         doc = nlp.make_doc(self.text)
-        offsets = [*((m.start, m.end) for m in self.mentions), *self.unannotated]
+        offsets = [*self.offsets, *self.unannotated]
         if any(doc.char_span(start, end) is None for start, end in offsets):
             doc = _split_tokens(doc, {edge for pair in offsets for edge in pair})
         spans = []

@@ -45,6 +45,10 @@ class Words:
     starts: NDArray[np.int64]
     ends: NDArray[np.int64]
 
+    def select(self, indices: list[int]) -> "Words":
+        forms, gaps = ([items[i] for i in indices] for items in (self.forms, self.gaps))
+        return Words(forms, gaps, self.starts[indices], self.ends[indices])
+
 
 def split_words(text: str) -> Words:
     parts = WORD.split(text)  # gap, word, gap, ..., word, gap

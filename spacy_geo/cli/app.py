@@ -5,7 +5,20 @@ import sys
 
 import typer
 
-from . import assemble, convert, evaluate, export, gazetteer, locate, places, restore, verify
+from . import (
+    assemble,
+    convert,
+    distil,
+    evaluate,
+    export,
+    gazetteer,
+    label,
+    locate,
+    places,
+    prune,
+    restore,
+    verify,
+)
 
 app = typer.Typer(
     help="Which places does a text name, and where was a post written?",
@@ -19,6 +32,9 @@ app.command()(locate.locate)
 app.add_typer(gazetteer.app, name="gazetteer")
 app.command()(convert.convert)
 app.command()(evaluate.evaluate)
+app.command()(label.label)
+app.command(context_settings=distil.TAKES_OVERRIDES)(distil.distil)
+app.command()(prune.prune)
 app.command()(export.export)
 app.command()(restore.restore)
 app.command()(assemble.assemble)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from spacy.lang.en.stop_words import STOP_WORDS
 from tokenizers import Tokenizer
 
 from ..gazetteer.default import open_default
@@ -56,21 +57,28 @@ def _load_tokenizer(tokenizer_json: str) -> Any:
     return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
 
+@dataclass
 class PieceEncoder:
     """Shared by the trainable model and its export, so that both see the same input."""
 
-    def __init__(
-        self, tokenizer_json: str, *, cls_id: int, sep_id: int, window: int, gazetteer: bool
-    ) -> None:
-        self.tokenizer = _load_tokenizer(tokenizer_json)
-        self.cls_id = cls_id
-        self.sep_id = sep_id
-        self.window = window
-        self._matcher = PhraseMatcher(open_default()) if gazetteer else None
+    tokenizer_json: str
+    cls_id: int
+    sep_id: int
+    window: int
+    gazetteer: bool
+    cross_sentence: bool = False
+    punctuation: bool = True
+    stop_words: bool = True
+
+    def __post_init__(self) -> None:
+        self.tokenizer = _load_tokenizer(self.tokenizer_json)
+        self._matcher = PhraseMatcher(open_default()) if self.gazetteer else None
         self._cache: dict[str, tuple[list[int], int, Any]] = {}
 
     def encode(self, text: str) -> Pieces:
         words = split_words(text)
+        if not (self.punctuation and self.stop_words):
+            words = words.select([i for i, form in enumerate(words.forms) if self._is_read(form)])
         if not words.forms:
             none = np.zeros(0, np.int64)
             return Pieces(words, none, none.reshape(0, 3), none, none.reshape(0, 4))
@@ -79,7 +87,8 @@ class PieceEncoder:
         edges = np.concatenate([[0], np.cumsum(lengths)])
         matches = self._matcher.match(keys) if self._matcher else [0] * len(keys)
         flags = np.array([shapes, list(map(spacing, words.gaps)), matches]).T + FLAG_OFFSETS
-        sentences = edges[np.searchsorted(words.starts, [*sentence_starts(text), len(text)])]
+        starts = [0] if self.cross_sentence else sentence_starts(text)
+        sentences = edges[np.searchsorted(words.starts, [*starts, len(text)])]
         return Pieces(
             words,
             np.fromiter(chain.from_iterable(ids), np.int64),
@@ -88,13 +97,19 @@ class PieceEncoder:
             np.array(list(self._cut(np.unique(sentences).tolist()))),
         )
 
+    def _is_read(self, form: str) -> bool:
+        if not form[0].isalnum():
+            return self.punctuation
+        return self.stop_words or form.isupper() or form.lower() not in STOP_WORDS  # keeps "US"
+
     def _encode_word(self, form: str) -> tuple[list[int], int, Any]:
         if (known := self._cache.get(form)) is None:
             if len(self._cache) >= _CACHE_SIZE:
                 self._cache.clear()
             word = normalise_word(form)
-            # An invisible character has no pieces, yet needs a row for its tag.
-            ids = self.tokenizer.encode(word, add_special_tokens=False).ids or [self.sep_id]
+            # RoBERTa's pieces mark a word's start by the space. An invisible character has no
+            # pieces, yet needs a row for its tag.
+            ids = self.tokenizer.encode(f" {word}", add_special_tokens=False).ids or [self.sep_id]
             key = self._matcher.prepare(word) if self._matcher else None
             known = self._cache[form] = ids, word_shape(word), key
         return known
@@ -109,7 +124,7 @@ class PieceEncoder:
                 yield max(start, left - margin), min(end, right + margin), left, right
 
     def batches(
-        self, ids: Ints, flags: Ints, windows: Ints, max_pieces: int
+        self, ids: Ints, flags: Ints, windows: Ints, max_pieces: int, min_fill: float = 0.8
     ) -> Iterator[WindowBatch]:
         """Group windows of like length, up to `max_pieces` a batch with padding."""
         lengths = windows[:, 1] - windows[:, 0]
@@ -117,7 +132,7 @@ class PieceEncoder:
         while len(order):
             longest = lengths[order[0]]
             chosen = order[: max(1, max_pieces // (longest + 2))]
-            chosen = chosen[lengths[chosen] + 4 >= 0.8 * longest]
+            chosen = chosen[lengths[chosen] + 4 >= min_fill * longest]
             order = order[len(chosen) :]
             yield self._pad(ids, flags, windows[chosen], longest + 2)
 

@@ -1,6 +1,7 @@
 """TIMBERT (Davari, Kosseim and Bui, 2020): BERT, an orthographic one-hot and one linear layer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -9,11 +10,15 @@ from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import Linear, Model, zero_init
 
-from .pieces import PieceEncoder, WindowBatch, join_pieces
+from .part_of_speech import N_PARTS, parts_of_speech
+from .pieces import Ints, PieceEncoder, Pieces, WindowBatch, join_pieces
 from .tags import N_TAGS, WordTags
 from .word_flags import N_FLAGS, ORTHOGRAPHY
 
-_BATCH_PIECES = 2048
+# The pieces in a batch, and the shortest window as a share of its longest. Padding costs a CPU
+# as much as text does, while a GPU mostly pays for each call.
+_BATCHING = {"cpu": (2048, 0.8), "gpu": (32768, 0.0)}
+ENCODER_OPTIONS = ("window", "gazetteer", "cross_sentence", "stop_words", "punctuation")
 
 
 @registry.architectures("spacy_geo.Timbert.v1")
@@ -21,17 +26,24 @@ def build_timbert(
     name: str,
     transformer_config: dict[str, Any],
     window: int = 96,
+    cross_sentence: bool = False,
     orthography: bool = True,
+    part_of_speech: bool = False,
+    punctuation: bool = True,
+    stop_words: bool = True,
     input_flags: bool = True,
     gazetteer: bool = True,
     train_pieces: bool = False,
-    mixed_precision: bool = False,
+    mixed_precision: bool = True,
 ) -> Model[list[Doc], list[WordTags]]:
     """The trainable toponym model, on the backbone `name` from the hub or a folder.
 
-    `orthography` joins the paper's one-hot to the backbone's output. `input_flags` adds learned
+    It reads sentences of up to `window` word pieces or, with `cross_sentence`, full windows.
+    `orthography` and `part_of_speech` join the paper's one-hots to the backbone's output; without
+    `punctuation` or `stop_words` the backbone does not see those. `input_flags` adds learned
     vectors for case and spacing to its input and, with `gazetteer`, for gazetteer matches.
-    `window` is in word pieces. `train_pieces` also trains their embeddings.
+    `train_pieces` also trains the pieces' embeddings. `mixed_precision` uses bfloat16 where the
+    hardware has it.
     """
     try:
         from .backbone import make_backbone
@@ -53,7 +65,11 @@ def build_timbert(
             "name": name,
             "transformer_config": transformer_config,
             "window": window,
+            "cross_sentence": cross_sentence,
             "orthography": orthography,
+            "part_of_speech": part_of_speech,
+            "punctuation": punctuation,
+            "stop_words": stop_words,
             "input_flags": input_flags,
             "gazetteer": gazetteer and input_flags,
         },
@@ -72,75 +88,94 @@ def init(model: Model, X: Any = None, Y: Any = None) -> None:
             f"{config.max_position_embeddings - 2} word pieces."
         )
     model.set_param("flags", model.ops.alloc2f(N_FLAGS, config.hidden_size))
-    head.set_dim("nI", config.hidden_size + (3 if model.attrs["orthography"] else 0))
+    one_hots = 3 * model.attrs["orthography"] + N_PARTS * model.attrs["part_of_speech"]
+    head.set_dim("nI", config.hidden_size + one_hots)
     head.initialize()
 
 
-def encoder_settings(model: Model) -> dict[str, Any]:
-    """The arguments of the model's PieceEncoder."""
-    return _settings(_tokenizer(model), model.attrs["window"], model.attrs["gazetteer"])
-
-
-def _tokenizer(model: Model) -> Any:
+def get_encoder(model: Model) -> PieceEncoder:
     from .backbone import hugging_face_objects
 
     tokenizer = hugging_face_objects(model.get_ref("backbone")).tokenizer
     if tokenizer is None:
         raise ValueError("The toponym model has no weights yet. Call nlp.initialize() first.")
-    return tokenizer
+    return _make_encoder(tokenizer, **{key: model.attrs[key] for key in ENCODER_OPTIONS})
 
 
-def _settings(tokenizer: Any, window: int, gazetteer: bool) -> dict[str, Any]:
-    return {
-        "tokenizer_json": tokenizer.backend_tokenizer.to_str(),
-        "cls_id": tokenizer.cls_token_id,
-        "sep_id": tokenizer.sep_token_id,
-        "window": window,
-        "gazetteer": gazetteer,
-    }
+@lru_cache(maxsize=4)
+def _make_encoder(tokenizer: Any, **options: Any) -> PieceEncoder:
+    special = {"cls_id": tokenizer.cls_token_id, "sep_id": tokenizer.sep_token_id}
+    return PieceEncoder(tokenizer.backend_tokenizer.to_str(), **special, **options)
 
 
-@lru_cache(maxsize=2)
-def _encoder(tokenizer: Any, window: int, gazetteer: bool) -> PieceEncoder:
-    return PieceEncoder(**_settings(tokenizer, window, gazetteer))
+@dataclass(frozen=True)
+class Prepared:
+    """Several texts, ready for the network. Making it needs no GPU, and suits a worker process."""
+
+    batches: list[WindowBatch]
+    one_hots: Any  # (pieces, what the head takes beside the backbone's output)
+    first: Ints
+
+
+def prepare(model: Model, texts: Sequence[Pieces], docs: Sequence[Doc] = ()) -> Prepared:
+    """The Docs are only needed for their parts of speech."""
+    ids, flags, windows, first = join_pieces(texts)
+    one_hots = ORTHOGRAPHY[flags[:, 0], : 3 * model.attrs["orthography"]]
+    if model.attrs["part_of_speech"]:
+        parts = np.zeros((len(ids), N_PARTS), "f")
+        parts[first] = np.concatenate(
+            [parts_of_speech(doc, text.words.starts) for doc, text in zip(docs, texts, strict=True)]
+        )
+        one_hots = np.concatenate([one_hots, parts], axis=1)
+    batches = get_encoder(model).batches(ids, flags, windows, *_BATCHING[model.ops.device_type])
+    return Prepared(list(batches), one_hots, first)
 
 
 def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[WordTags], Callable]:
-    ops: Any = model.ops
-    encoder = _encoder(_tokenizer(model), model.attrs["window"], model.attrs["gazetteer"])
-    texts = [encoder.encode(doc.text) for doc in docs]
-    ids, flags, windows, first = join_pieces(texts)
-    logits = ops.alloc2f(len(ids), N_TAGS)
-    callbacks = []
-    for batch in encoder.batches(ids, flags, windows, _BATCH_PIECES):
-        logits[batch.targets], backprop_batch = _forward_batch(model, batch, is_train)
-        if is_train:
-            callbacks.append((batch.targets, backprop_batch))
+    xp: Any = model.ops.xp
+    texts = [get_encoder(model).encode(doc.text) for doc in docs]
+    logits, backprop_words = forward_prepared(model, prepare(model, texts, docs), is_train)
 
     def backprop(d_words: list[Any]) -> list[Doc]:
-        d_logits = ops.alloc2f(*logits.shape)
-        d_logits[first] = ops.xp.concatenate(d_words)
-        for targets, callback in callbacks:
-            callback(d_logits[targets])
+        backprop_words(xp.concatenate(d_words))
         return docs
 
-    by_doc = ops.xp.split(logits[first], np.cumsum([len(t.first) for t in texts])[:-1].tolist())
+    by_doc = xp.split(logits, np.cumsum([len(t.first) for t in texts])[:-1].tolist())
     tags = [WordTags(t.words.starts, t.words.ends, y) for t, y in zip(texts, by_doc, strict=True)]
     return tags, backprop
 
 
-def _forward_batch(model: Model, batch: WindowBatch, is_train: bool) -> tuple[Any, Callable]:
+def forward_prepared(model: Model, prepared: Prepared, is_train: bool) -> tuple[Any, Callable]:
+    """The (words, tags) logits of all the texts."""
+    ops: Any = model.ops
+    one_hots, first = ops.asarray(prepared.one_hots), ops.asarray(prepared.first)
+    logits = ops.alloc2f(len(one_hots), N_TAGS)
+    callbacks = []
+    for batch in prepared.batches:
+        targets = ops.asarray(batch.targets)
+        logits[targets], backprop_batch = _forward_batch(model, batch, one_hots[targets], is_train)
+        if is_train:
+            callbacks.append((targets, backprop_batch))
+
+    def backprop(d_words: Any) -> None:
+        d_logits = ops.alloc2f(*logits.shape)
+        d_logits[first] = d_words
+        for targets, callback in callbacks:
+            callback(d_logits[targets])
+
+    return logits[first], backprop
+
+
+def _forward_batch(
+    model: Model, batch: WindowBatch, one_hots: Any, is_train: bool
+) -> tuple[Any, Callable]:
     ops: Any = model.ops
     backbone, head = model.layers
-    core = ops.asarray(batch.core)
-    counts = ops.asarray(np.eye(N_FLAGS, dtype="f")[batch.flags].sum(axis=2))
+    core = tuple(map(ops.asarray, np.nonzero(batch.core)))
+    counts = ops.xp.eye(N_FLAGS, dtype="f")[ops.asarray(batch.flags)].sum(axis=2)
     inputs = ops.asarray(batch.ids), ops.asarray(batch.mask), counts @ model.get_param("flags")
     hidden, backprop_backbone = backbone(inputs, is_train)  # (windows, length, width)
-    features = hidden[core]
-    if model.attrs["orthography"]:
-        one_hot = ops.asarray(ORTHOGRAPHY[batch.flags[batch.core][:, 0]])
-        features = ops.xp.concatenate([features, one_hot], axis=1)
-    logits, backprop_head = head(features, is_train)
+    logits, backprop_head = head(ops.xp.concatenate([hidden[core], one_hots], axis=1), is_train)
 
     def backprop(d_logits: Any) -> None:
         d_hidden = ops.xp.zeros_like(hidden)

@@ -107,25 +107,28 @@ class ToponymDetector(StoredPipe):
     ) -> tuple[float, list[Any]]:
         """Cross-entropy over the words with a known tag, averaged over the examples."""
         ops: Any = self.model.ops
-        loss = 0.0
-        gradients = []
-        for example, words in zip(examples, scores, strict=True):
-            gradient = np.zeros((len(words.starts), N_TAGS), "f")
-            gold = AnnotatedText.from_doc(example.reference, self.spans_key)
-            if gold is not None and len(gradient):
-                offsets = [(mention.start, mention.end) for mention in gold.mentions]
-                tags = encode_spans(words, offsets, gold.unannotated)
-                if gold.text != example.predicted.text:
-                    raise ValueError(
-                        "The two Docs of an example must have the same text, white space "
-                        f"included: {gold.text[:60]!r} and {example.predicted.text[:60]!r} differ."
-                    )
-                known = np.flatnonzero(tags != UNKNOWN)
-                gradient[known] = NumpyOps().softmax(ops.to_numpy(words.logits))[known]
-                loss -= float(np.log(gradient[known, tags[known]] + 1e-12).sum())
-                gradient[known, tags[known]] -= 1
-            gradients.append(ops.asarray(gradient / len(scores)))
-        return loss / len(scores), gradients
+        gold = [self._gold_tags(*pair) for pair in zip(examples, scores, strict=True)]
+        tags = np.concatenate(gold)
+        known = np.flatnonzero(tags != UNKNOWN)
+        gradient = np.zeros((len(tags), N_TAGS), "f")
+        if len(known):
+            logits = ops.to_numpy(ops.xp.concatenate([words.logits for words in scores]))
+            gradient[known] = NumpyOps().softmax(logits[known])
+        loss = -float(np.log(gradient[known, tags[known]] + 1e-12).sum())
+        gradient[known, tags[known]] -= 1
+        cuts = np.cumsum([len(part) for part in gold])[:-1].tolist()
+        return loss / len(scores), ops.xp.split(ops.asarray(gradient / len(scores)), cuts)
+
+    def _gold_tags(self, example: Example, words: WordTags) -> Any:
+        gold = AnnotatedText.from_doc(example.reference, self.spans_key)
+        if gold is None:
+            return np.full(len(words.starts), UNKNOWN)
+        if gold.text != example.predicted.text:
+            raise ValueError(
+                "The two Docs of an example must have the same text, white space "
+                f"included: {gold.text[:60]!r} and {example.predicted.text[:60]!r} differ."
+            )
+        return encode_spans(words, gold.offsets, gold.unannotated)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return super().score(examples, **{"spans_key": self.spans_key, **kwargs})

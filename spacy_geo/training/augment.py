@@ -1,95 +1,88 @@
-"""Changes to training sentences that keep their labels right."""
+"""Changes to training text that keep its labels right."""
 
 import random
 import re
 from dataclasses import replace
-from functools import cache
 
 from ..annotations import AnnotatedText, Mention
-from ..gazetteer.default import open_default
-from ..gazetteer.names import GENERIC
+from .name_pools import ANY_PLACE, kinds_by_name, name_pools
 
 # Long words only: months, "The" and "River" are the context that a model has to go by.
 _CAPITALISED = re.compile(
-    r"\b(?!University|Institut|Hospital|\w+(?:ber|ary|day)\b)[A-Z][a-z]{5,}\b"
+    r"\b(?!University|Institut|Hospital|Provinc|District|County|Prefecture|Region|Village|Figure"
+    r"|\w+(?:ber|ary|day|an|ese|ern)\b)[A-Z][a-z]{5,}\b"
 )
-_PLAIN_NAME = re.compile(r"[^\W\d]+(?:[ '’-][^\W\d]+){0,3}")
+_SEMEVAL_CORE = re.compile(
+    r"""[#@]?(?:the\s+|(?:north|south|east|west|central)\w*\s+)*(.+?)
+    (?:\s+(?i:county|province|district|prefecture|parish|township|governorate)|\s+state)?""",
+    re.VERBOSE | re.DOTALL,
+)
 
 
-def vary_case(sentence: AnnotatedText, rng: random.Random) -> AnnotatedText:
-    """Write the sentence in lower case, as posts do, or its names in capitals, as tables do."""
-    text = sentence.text.lower() if rng.random() < 0.8 else sentence.text
-    if text == sentence.text or rng.random() < 0.2:
-        for mention in rng.sample(sentence.mentions, (len(sentence.mentions) + 1) // 2):
-            name = text[mention.start : mention.end]
-            text = text[: mention.start] + name.upper() + text[mention.end :]
+def trim_edges(gold: AnnotatedText) -> AnnotatedText:
+    """Draw another corpus's spans as SemEval does: without "the", "northern" or "County"."""
+    cores = (_SEMEVAL_CORE.fullmatch(gold.text, *span) for span in gold.offsets)
+    return replace(gold, mentions=tuple(Mention(*core.span(1)) for core in cores if core))
+
+
+def vary_case(gold: AnnotatedText, rng: random.Random) -> AnnotatedText:
+    """Write the text in lower case, as posts do, or its names in capitals, as tables do."""
+    text = gold.text.lower() if rng.random() < 0.8 else gold.text
+    if text == gold.text or rng.random() < 0.2:
+        for start, end in rng.sample(gold.offsets, (len(gold.mentions) + 1) // 2):
+            text = text[:start] + text[start:end].upper() + text[end:]
     # A few letters, such as ß, change their length with their case.
-    return replace(sentence, text=text) if len(text) == len(sentence.text) else sentence
+    return replace(gold, text=text) if len(text) == len(gold.text) else gold
 
 
-def swap_names(sentence: AnnotatedText, rng: random.Random) -> AnnotatedText:
-    """Put names from all over the world for the sentence's own, so that context has to decide."""
-    if sentence.unannotated:
-        return sentence
-    pools, codes = _name_pools()
-    text, position = "", 0
-    mentions = []
+def wrap_lines(gold: AnnotatedText, rng: random.Random) -> AnnotatedText:
+    """Break the lines as a PDF's columns do."""
+    width = rng.randint(35, 100)
+    return replace(gold, text=re.sub(rf"(.{{{width}}}\S*) ", "\\1\n", gold.text))
+
+
+def swap_names(gold: AnnotatedText, rng: random.Random) -> AnnotatedText:
+    """Put names from all over the world for the text's own, so that context has to decide."""
     swapped: dict[str, str] = {}
-    for mention in sentence.mentions:
-        if mention.start < position:
-            return sentence
-        name = sentence.text[mention.start : mention.end]
-        if name not in swapped:
-            pool = codes if len(name) == 2 and name.isupper() else rng.choice(pools)
-            swapped[name] = rng.choice(pool) if rng.random() < 0.8 else name
-        text += sentence.text[position : mention.start]
-        mentions.append(Mention(len(text), len(text) + len(swapped[name])))
-        text += swapped[name]
-        position = mention.end
-    return AnnotatedText(text + sentence.text[position:], tuple(mentions))
+    edits = []
+    for start, end in gold.offsets:
+        if (name := gold.text[start:end]) not in swapped:
+            kind = kinds_by_name().get(name)
+            if kind != "code" and (kind is None or rng.random() < 0.6):
+                kind = rng.choice(ANY_PLACE)
+            swapped[name] = rng.choice(name_pools()[kind]) if rng.random() < 0.8 else name
+        edits.append((start, end, swapped[name]))
+    return _edit(gold, edits)
 
 
-def add_decoys(sentence: AnnotatedText, rng: random.Random) -> AnnotatedText:
+def add_decoys(gold: AnnotatedText, rng: random.Random) -> AnnotatedText:
     """Put made-up names for capitalised words that are no places, such as people and suppliers.
     With swapped toponyms alone, a model learns that every unknown name is a place."""
-    if sentence.unannotated:
-        return sentence
-    text, mentions = sentence.text, sentence.mentions
-    for match in reversed(list(_CAPITALISED.finditer(text, 1))):
-        start, end = match.span()
-        if rng.random() < 0.5 and all(end + 1 < m.start or m.end + 1 < start for m in mentions):
-            decoy = rng.choice(_name_pools()[0][-1]).split()[0]
-            shift = len(decoy) - (end - start)
-            text = text[:start] + decoy + text[end:]
-            mentions = tuple(
-                Mention(m.start + shift, m.end + shift) if m.start > start else m for m in mentions
-            )
-    return AnnotatedText(text, mentions)
-
-
-@cache
-def _name_pools() -> tuple[list[list[str]], list[str]]:
-    """Names by kind, and state codes."""
-    gazetteer = open_default()
-    provinces, towns = gazetteer.entries("admin1"), gazetteer.entries("city")
-    countries = gazetteer.entries("country")
-    areas = [*countries, *gazetteer.entries("region"), *gazetteer.entries("feature")]
-    pools = [
-        [entry.name.removeprefix("The ") for entry in areas],
-        [bare_name(entry.name) for entry in provinces],
-        [bare_name(entry.name) for entry in gazetteer.entries("admin2")],
-        [entry.name for entry in towns if entry.population >= 100_000],
-        [entry.name for entry in towns],
-        # Most real villages are not in the gazetteer, so some names must come without its flag.
-        [a.name[:3] + b.name[2:] for a, b in zip(towns[::7], towns[3::7], strict=False)],
+    taken = [*gold.offsets, *gold.unannotated]
+    edits = [
+        (*match.span(), rng.choice(name_pools()["village"]).split()[0])
+        for match in _CAPITALISED.finditer(gold.text, 1)
+        if rng.random() < 0.5
+        and all(match.end() + 1 < start or end + 1 < match.start() for start, end in taken)
+        and match[0] not in kinds_by_name()  # a name used as an adjective, or one that was missed
     ]
-    codes = [e.admin1_code[3:] for e in provinces if e.admin1_code and e.country in ("US", "CA")]
-    return [[name for name in pool if _PLAIN_NAME.fullmatch(name)] for pool in pools], codes
+    return _edit(gold, edits)
 
 
-def bare_name(name: str) -> str:
-    """SemEval's spans leave out "Province" and "County"."""
-    words = name.split()
-    if len(words) > 1 and words[-1].lower() in GENERIC:
-        return " ".join(words[:-1])
-    return "" if words[0].lower() in GENERIC else name
+def _edit(gold: AnnotatedText, edits: list[tuple[int, int, str]]) -> AnnotatedText:
+    """Replace ranges, given in order, and move the labels with them."""
+    parts, position = [], 0
+    for start, end, new in edits:
+        if start < position:  # nested names
+            return gold
+        parts += gold.text[position:start], new
+        position = end
+
+    def move(offset: int) -> int:
+        return offset + sum(len(new) - (end - start) for start, end, new in edits if end <= offset)
+
+    return AnnotatedText(
+        "".join(parts) + gold.text[position:],
+        tuple(Mention(move(start), move(end)) for start, end in gold.offsets),
+        tuple((move(start), move(end)) for start, end in gold.unannotated),
+    )

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
+from glob import glob
 from pathlib import Path
 
 from spacy.language import Language
@@ -11,6 +12,7 @@ from .. import PIPES, load
 from ..annotations import AnnotatedText
 from .corpora.brat import read_brat
 from .corpora.conll import read_conll
+from .corpora.idrisi import read_idrisi
 from .corpora.inline import read_inline
 from .corpora.news_xml import read_news_xml
 
@@ -33,15 +35,21 @@ READERS: dict[str, Callable[[Path], Iterator[AnnotatedText]]] = {
     "conll": read_conll,
     "news-xml": read_news_xml,
     "inline": read_inline,
+    "idrisi": read_idrisi,
     "spacy": read_docbin,
 }
 _SUFFIXES = {".ann": "brat", ".xml": "news-xml", ".spacy": "spacy", ".md": "inline"}
 
 
 def read_corpus(path: Path, corpus_format: str | None = None) -> list[AnnotatedText]:
-    """Read a file or folder. Its extensions tell the format; a file with another one is CoNLL."""
+    """Read a file, a folder or a pattern such as `*/train.txt`.
+
+    The extensions tell the format; a file with another one is CoNLL.
+    """
     if not path.exists():
-        raise FileNotFoundError(f"{path} does not exist")
+        if not (matches := sorted(glob(str(path)))):  # noqa: PTH207 (it may be absolute)
+            raise FileNotFoundError(f"{path} does not exist")
+        return [text for match in matches for text in read_corpus(Path(match), corpus_format)]
     if corpus_format is None:
         files = path.iterdir() if path.is_dir() else [path]
         suffixes = {file.suffix.lower() for file in files}

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from .. import PIPES, defaults
 from ..annotations import AnnotatedText
 from ..ml.onnx_timbert import OnnxShim
 from ..ml.pieces import PieceEncoder
-from ..ml.timbert import encoder_settings
+from ..ml.timbert import get_encoder
 from ..ml.word_flags import N_FLAGS, N_SHAPES, ORTHOGRAPHY
 from .convert import blank_pipeline
 
@@ -50,6 +51,8 @@ def _export_model(model: Model, screen_corpora: Corpora | None) -> dict[str, Any
     from .onnx_graph import build_graph
     from .screen import train_screen
 
+    if model.attrs["part_of_speech"]:
+        raise ValueError("A model with part_of_speech = true cannot be exported.")
     transformer = hugging_face_objects(model.get_ref("backbone")).transformer
     weights = {name: value.cpu().numpy() for name, value in transformer.state_dict().items()}
     width = transformer.config.hidden_size
@@ -58,7 +61,7 @@ def _export_model(model: Model, screen_corpora: Corpora | None) -> dict[str, Any
     if model.attrs["orthography"]:
         by_shape[:N_SHAPES] += ORTHOGRAPHY @ W[:, width:].T
     flags = model.ops.to_numpy(model.get_param("flags"))
-    settings = encoder_settings(model)
+    settings = asdict(get_encoder(model))
     screen = None
     if screen_corpora:
         embeddings = weights["embeddings.word_embeddings.weight"]

@@ -8,7 +8,7 @@ from itertools import accumulate
 from ..annotations import AnnotatedText, Mention
 from ..gazetteer.records import Entry
 from ..gazetteer.store import Gazetteer
-from .augment import bare_name
+from .name_pools import bare_name
 
 # Text, or a name with the place that it means.
 Part = str | tuple[str, Entry]

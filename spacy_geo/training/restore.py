@@ -8,6 +8,7 @@ import numpy as np
 from spacy.language import Language
 from spacy.util import load_config
 
+from ..ml.timbert import ENCODER_OPTIONS
 from ..ml.word_flags import LOWER, NO_FLAG, TITLE, UPPER
 from .convert import blank_pipeline
 
@@ -30,7 +31,7 @@ def restore_trainable(exported: Any) -> Language:
         "@architectures": "spacy_geo.Timbert.v1",
         "name": "",
         "transformer_config": {},
-        **{key: export["encoder"][key] for key in ("window", "gazetteer")},
+        **{key: value for key, value in export["encoder"].items() if key in ENCODER_OPTIONS},
         **{key: export["trainable"][key] for key in ("orthography", "input_flags")},
     }
     nlp = blank_pipeline()

@@ -1,11 +1,12 @@
 """Training sentences for `toponym`, drawn afresh each epoch from whole annotated documents."""
 
 import random
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import cache
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 from spacy.training import Example
@@ -13,65 +14,91 @@ from spacy.util import registry
 
 from ..annotations import AnnotatedText
 from ..words import sentence_starts, split_words
-from .augment import add_decoys, swap_names, vary_case
+from .augment import add_decoys, swap_names, trim_edges, vary_case, wrap_lines
 from .convert import read_corpus
+from .generated_text import generate_text
 
 _MAX_WORDS = 64
 
 
 @registry.readers("spacy_geo.sentences.v1")
-def make_sentence_reader(
-    path: str | None,
-    negative_rate: float = 0.3,
-    swap_rate: float = 0.0,
-    decoy_rate: float = 0.0,
-    case_rate: float = 0.0,
-    seed: int = 0,
-) -> Callable[[Language], Iterator[Example]]:
-    """Each epoch has every sentence with a toponym, and `negative_rate` of the others.
+@dataclass
+class SentenceReader:
+    """Each epoch has every sentence of `path` with a toponym, and `negative_rate` of the others.
 
     A sentence with no capital after its first letter teaches little, and is drawn a fifth as
-    often. `swap_rate` of the sentences get other names from the gazetteer, `decoy_rate` get
-    made-up names that are no places, and `case_rate` lose their case. Set `max_epochs = -1`, or
-    spaCy keeps the first epoch's draw.
+    often. With `passage_words`, the text is drawn a second time, in passages of that length.
+    `others` are pairs of a further corpus and the rate at which it is drawn; their spans are
+    trimmed to SemEval's rules. `generated_rate` adds made-up text, as a share of all that.
+
+    `swap_rate` of the sentences get other names from the gazetteer, `decoy_rate` get made-up
+    names that are no places, `wrap_rate` get a PDF's line ends, and `case_rate` lose their case.
+    Set `max_epochs = -1`, or spaCy keeps the first epoch's draw.
     """
-    rng = random.Random(seed)
 
-    @cache
-    def load() -> list[AnnotatedText]:
-        if path is None:
+    path: str | None
+    negative_rate: float = 0.3
+    swap_rate: float = 0.0
+    decoy_rate: float = 0.0
+    case_rate: float = 0.0
+    seed: int = 0
+    wrap_rate: float = 0.0
+    generated_rate: float = 0.0
+    passage_words: int = 0
+    others: Sequence[Sequence[Any]] = ()
+
+    def __post_init__(self) -> None:
+        self._rng = random.Random(self.seed)
+
+    def __call__(self, nlp: Language) -> Iterator[Example]:
+        for gold in self.draw(self._rng):
+            yield Example(nlp.make_doc(gold.text), gold.to_doc(nlp))
+
+    @cached_property
+    def pool(self) -> list[tuple[AnnotatedText, float]]:
+        """Each sentence, and its chance of being in an epoch."""
+        if self.path is None:
             raise ValueError("No corpus was given. Set --paths.train to a .spacy file or folder.")
-        return [sentence for text in read_corpus(Path(path)) for sentence in split_sentences(text)]
+        texts = read_corpus(Path(self.path))
+        if not any(text.mentions for text in texts):
+            raise ValueError(f"{self.path} has no toponyms to train on")
+        rated = [(part, 1.0) for text in texts for part in split_sentences(text)]
+        if size := self.passage_words:
+            rated += [(part, 1.0) for text in texts for part in split_sentences(text, size)]
+        for path, rate in self.others:
+            trimmed = map(trim_edges, read_corpus(Path(path)))
+            rated += [(part, rate) for text in trimmed for part in split_sentences(text)]
+        return [(part, rate * self._interest(part)) for part, rate in rated]
 
-    def rate(sentence: AnnotatedText) -> float:
-        if sentence.mentions:
+    def _interest(self, gold: AnnotatedText) -> float:
+        if gold.mentions:
             return 1.0
-        return negative_rate / 5 if sentence.text[1:].islower() else negative_rate
+        return self.negative_rate / 5 if gold.text[1:].islower() else self.negative_rate
 
-    def read(nlp: Language) -> Iterator[Example]:
-        drawn = [sentence for sentence in load() if rng.random() < rate(sentence)]
-        if not drawn:
-            raise ValueError(f"{path} has no toponyms to train on")
+    def draw(self, rng: random.Random) -> Iterator[AnnotatedText]:
+        """One epoch."""
+        drawn = [gold for gold, chance in self.pool if rng.random() < chance]
         rng.shuffle(drawn)
-        for sentence in drawn:
-            if rng.random() < swap_rate:
-                sentence = swap_names(sentence, rng)
-            if decoy_rate and rng.random() < decoy_rate:
-                sentence = add_decoys(sentence, rng)
-            if rng.random() < case_rate:
-                sentence = vary_case(sentence, rng)
-            yield Example(nlp.make_doc(sentence.text), sentence.to_doc(nlp))
+        for gold in drawn:
+            yield self._vary(gold, rng, (swap_names, self.swap_rate), (add_decoys, self.decoy_rate))
+            if rng.random() < self.generated_rate:
+                yield self._vary(generate_text(rng), rng)
 
-    return read
+    def _vary(self, gold: AnnotatedText, rng: random.Random, *renaming: Any) -> AnnotatedText:
+        for change, rate in (*renaming, (wrap_lines, self.wrap_rate), (vary_case, self.case_rate)):
+            if rng.random() < rate:
+                gold = change(gold, rng)
+        return gold
 
 
-def split_sentences(gold: AnnotatedText) -> Iterator[AnnotatedText]:
-    """Cut at sentence ends and inside long tables, never inside a name. Skip unannotated ones."""
+def split_sentences(gold: AnnotatedText, passage_words: int = 0) -> Iterator[AnnotatedText]:
+    """Cut at sentence ends and inside long tables or, with `passage_words`, at even distances.
+    Never cut inside a name, and skip what is wholly unannotated."""
     words = split_words(gold.text)
-    edges = words.starts.searchsorted([*sentence_starts(gold.text), len(gold.text)]).tolist()
+    starts = [0] if passage_words else sentence_starts(gold.text)
     cuts = {len(words.forms)}
-    for first, last in pairwise(edges):
-        count = -(-(last - first) // _MAX_WORDS)
+    for first, last in pairwise(words.starts.searchsorted([*starts, len(gold.text)]).tolist()):
+        count = -(-(last - first) // (passage_words or _MAX_WORDS))
         cuts.update(first + (last - first) * i // count for i in range(count))
     for mention in gold.mentions:
         first, last = words.starts.searchsorted([mention.start + 1, mention.end]).tolist()

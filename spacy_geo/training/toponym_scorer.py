@@ -33,9 +33,8 @@ def score_toponyms(
             continue
         found = [(s.start_char, s.end_char) for s in example.predicted.spans.get(spans_key, ())]
         found = [offsets for offsets in found if not is_unannotated(offsets, gold)]
-        wanted = [(mention.start, mention.end) for mention in gold.mentions]
-        counts["strict"].append(_count_strict(found, wanted))
-        counts["overlap"].append(_count_overlaps(found, wanted))
+        counts["strict"].append(_count_strict(found, gold.offsets))
+        counts["overlap"].append(_count_overlaps(found, gold.offsets))
     scores: dict[str, Any] = {}
     for match, rows in counts.items():
         for mean, average in (("micro", _micro), ("macro", _macro)):

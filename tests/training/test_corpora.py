@@ -6,7 +6,7 @@ import spacy
 from spacy_geo.annotations import AnnotatedText, Mention
 from spacy_geo.training.augment import add_decoys, swap_names, vary_case
 from spacy_geo.training.convert import read_corpus, take_share, write_docbin
-from spacy_geo.training.sentences import make_sentence_reader, split_sentences
+from spacy_geo.training.sentences import SentenceReader, split_sentences
 
 
 def names(gold):
@@ -72,7 +72,7 @@ def test_sentences_never_cut_a_name_and_skip_unannotated_zones():
 def test_each_epoch_draws_other_negatives(annotate, tmp_path):
     gold = annotate("Cases in [Chile]. " + " ".join(f"Gene X{i} was read." for i in range(40)))
     write_docbin([gold], tmp_path / "a.spacy")
-    read, nlp = make_sentence_reader(str(tmp_path / "a.spacy")), spacy.blank("en")
+    read, nlp = SentenceReader(str(tmp_path / "a.spacy")), spacy.blank("en")
     first, second = ({example.text for example in read(nlp)} for _ in range(2))
     assert first != second and "Cases in Chile." in first & second
 

@@ -31,7 +31,7 @@ def _parse_sentence(path: Path, rows: list[tuple[int, list[str]]]) -> AnnotatedT
         prefix, _, kind = (columns[-1] if columns else "").partition("-")
         if prefix not in ("B", "I", "O"):
             raise ValueError(f"{path}, line {line}: the last column must be a tag such as B-LOC")
-        if text and word not in _NO_SPACE_BEFORE and not text.endswith("("):
+        if text and word not in _NO_SPACE_BEFORE and not text.endswith(("(", "#", "@")):
             text += " "
         start = len(text)
         text += word
