@@ -74,7 +74,6 @@ setup(
         "pypdfium2>=4.30",
         "openpyxl>=3.1",
         "rispy>=0.9",
-        "ijson>=3.3",
         "typer>=0.12",
     ],
     extras_require={

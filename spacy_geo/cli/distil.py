@@ -21,14 +21,16 @@ def distil(
 ) -> None:
     """Train a small toponym model to answer as a large one does."""
     from spacy.cli._util import parse_config_overrides, setup_gpu
-    from spacy.training.initialize import init_nlp
-    from spacy.util import load_config
+    from spacy.util import fix_random_seed, load_config, load_model_from_config
 
     from .. import load
     from ..training import distil
 
     setup_gpu(gpu_id, silent=True)
-    student = init_nlp(load_config(config, parse_config_overrides(context.args)), use_gpu=gpu_id)
+    settings = load_config(config, parse_config_overrides(context.args))
+    fix_random_seed(settings["system"]["seed"])
+    student = load_model_from_config(settings, auto_fill=True)
+    student.initialize()
     output.mkdir(parents=True, exist_ok=True)
     for step, scores in distil.distil(load(teacher), student, workers):
         student.to_disk(output)

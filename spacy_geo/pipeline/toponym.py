@@ -13,7 +13,7 @@ from thinc.api import Model, NumpyOps
 
 from ..annotations import AnnotatedText
 from ..extensions import TOPONYMS
-from ..ml.tags import N_TAGS, UNKNOWN, WordTags, decode_spans, encode_spans
+from ..ml.tags import UNKNOWN, WordTags, decode_spans, encode_spans
 from .stored import StoredPipe
 
 LABEL = "LOC"
@@ -82,12 +82,17 @@ class ToponymDetector(StoredPipe):
         if not any(len(doc) for doc in docs):
             return [[] for _ in docs]
         self.require_weights()
-        return [self._decode(tags) for tags in self.model.predict(docs)]
+        tags = self.model.predict(docs)
+        by_doc = np.split(self._probabilities(tags), _cuts(tags))
+        return [self._decode(words, probs) for words, probs in zip(tags, by_doc, strict=True)]
 
-    def _decode(self, tags: WordTags) -> ScoredOffsets:
-        if not len(tags.starts):
-            return []
-        probs = NumpyOps().softmax(self.model.ops.to_numpy(tags.logits))
+    def _probabilities(self, tags: Sequence[WordTags]) -> Any:
+        """For the words of all documents, as one array on the CPU."""
+        ops: Any = self.model.ops
+        logits = ops.to_numpy(ops.xp.concatenate([words.logits for words in tags]))
+        return NumpyOps().softmax(logits) if len(logits) else logits
+
+    def _decode(self, tags: WordTags, probs: Any) -> ScoredOffsets:
         return [
             (int(tags.starts[start]), int(tags.ends[end - 1]), score)
             for start, end, score in decode_spans(probs, self.threshold)
@@ -110,14 +115,10 @@ class ToponymDetector(StoredPipe):
         gold = [self._gold_tags(*pair) for pair in zip(examples, scores, strict=True)]
         tags = np.concatenate(gold)
         known = np.flatnonzero(tags != UNKNOWN)
-        gradient = np.zeros((len(tags), N_TAGS), "f")
-        if len(known):
-            logits = ops.to_numpy(ops.xp.concatenate([words.logits for words in scores]))
-            gradient[known] = NumpyOps().softmax(logits[known])
+        gradient = self._probabilities(scores) * (tags != UNKNOWN)[:, None]
         loss = -float(np.log(gradient[known, tags[known]] + 1e-12).sum())
         gradient[known, tags[known]] -= 1
-        cuts = np.cumsum([len(part) for part in gold])[:-1].tolist()
-        return loss / len(scores), ops.xp.split(ops.asarray(gradient / len(scores)), cuts)
+        return loss / len(scores), ops.xp.split(ops.asarray(gradient / len(scores)), _cuts(scores))
 
     def _gold_tags(self, example: Example, words: WordTags) -> Any:
         gold = AnnotatedText.from_doc(example.reference, self.spans_key)
@@ -132,6 +133,10 @@ class ToponymDetector(StoredPipe):
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return super().score(examples, **{"spans_key": self.spans_key, **kwargs})
+
+
+def _cuts(tags: Sequence[WordTags]) -> list[int]:
+    return np.cumsum([len(words.starts) for words in tags])[:-1].tolist()
 
 
 def _widen_to_tokens(doc: Doc, offsets: ScoredOffsets) -> list[Span]:

@@ -4,6 +4,7 @@
 the text, and the main process only runs the two networks.
 """
 
+import gc
 import random
 from collections.abc import Iterator
 from itertools import islice
@@ -73,6 +74,7 @@ def teach(teacher: Model, student: Language, workers: int) -> Iterator[tuple[Pre
     batcher = registry.resolve({"batcher": config["training"]["batcher"]})["batcher"]
     lessons = _Lessons(teacher, student.get_pipe("toponym").model, reader, batcher)  # type: ignore[attr-defined]
     next(iter(lessons))  # reads the corpora and the gazetteer's names once, for all workers
+    gc.freeze()  # or a worker could free an array of the GPU, which it cannot reach
     context = "fork" if workers else None
     ops: Any = teacher.ops
     for for_teacher, for_student, tags in DataLoader(

@@ -1,7 +1,7 @@
 """Training sentences for `toponym`, drawn afresh each epoch from whole annotated documents."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -28,8 +28,8 @@ class SentenceReader:
 
     A sentence with no capital after its first letter teaches little, and is drawn a fifth as
     often. With `passage_words`, the text is drawn a second time, in passages of that length.
-    `others` are pairs of a further corpus and the rate at which it is drawn; their spans are
-    trimmed to SemEval's rules. `generated_rate` adds made-up text, as a share of all that.
+    `others` are further corpora, each with a `path` and the `rate` at which it is drawn; their
+    spans are trimmed to SemEval's rules. `generated_rate` adds made-up text, as a share of it all.
 
     `swap_rate` of the sentences get other names from the gazetteer, `decoy_rate` get made-up
     names that are no places, `wrap_rate` get a PDF's line ends, and `case_rate` lose their case.
@@ -45,7 +45,7 @@ class SentenceReader:
     wrap_rate: float = 0.0
     generated_rate: float = 0.0
     passage_words: int = 0
-    others: Sequence[Sequence[Any]] = ()
+    others: dict[str, dict[str, Any]] | None = None
 
     def __post_init__(self) -> None:
         self._rng = random.Random(self.seed)
@@ -65,9 +65,9 @@ class SentenceReader:
         rated = [(part, 1.0) for text in texts for part in split_sentences(text)]
         if size := self.passage_words:
             rated += [(part, 1.0) for text in texts for part in split_sentences(text, size)]
-        for path, rate in self.others:
-            trimmed = map(trim_edges, read_corpus(Path(path)))
-            rated += [(part, rate) for text in trimmed for part in split_sentences(text)]
+        for other in (self.others or {}).values():
+            trimmed = map(trim_edges, read_corpus(Path(other["path"])))
+            rated += [(part, other["rate"]) for text in trimmed for part in split_sentences(text)]
         return [(part, rate * self._interest(part)) for part, rate in rated]
 
     def _interest(self, gold: AnnotatedText) -> float:
