@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import DummyTokenizer, registry
@@ -28,6 +29,17 @@ class WordTokenizer(DummyTokenizer):
                 tokens.append(gap[space:])
                 spaces.append(False)
         return Doc(self.vocab, words=tokens, spaces=spaces)
+
+
+def doc_text(doc: Doc) -> str:
+    """`doc.text`, without the Token that spaCy makes for each word of a long document."""
+    if len(doc) < 200:
+        return doc.text
+    orths, spaces = doc.to_array(["ORTH", "SPACY"]).T
+    distinct, rows = np.unique(orths, return_inverse=True)
+    forms = [doc.vocab.strings[orth] for orth in distinct.tolist()]
+    table = np.array([forms, [f"{form} " for form in forms]], object)
+    return "".join(table[spaces, rows].tolist())
 
 
 @registry.tokenizers("spacy_geo.word_tokenizer.v1")

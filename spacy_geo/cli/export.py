@@ -11,7 +11,8 @@ def export(
     model: Annotated[Path, Argument(help="A pipeline with a trained toponym pipe.")],
     output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
     train: Annotated[
-        Path | None, Option(help="With --dev, a corpus for the first stage that skips sentences.")
+        list[Path] | None,
+        Option(help="With --dev, a corpus for the first stage that skips text. Repeatable."),
     ] = None,
     dev: Annotated[Path | None, Option(help="A corpus to set that stage's threshold on.")] = None,
 ) -> None:
@@ -20,9 +21,10 @@ def export(
     from ..training.convert import read_corpus
     from ..training.export import export_toponym
 
-    if (train is None) != (dev is None):
+    if bool(train) != bool(dev):
         raise typer.BadParameter("give both or neither", param_hint="--train and --dev")
-    corpora = (read_corpus(train), read_corpus(dev)) if train and dev else None
+    texts = [text for path in train or () for text in read_corpus(path)]
+    corpora = (texts, read_corpus(dev)) if dev else None
     nlp = load(model)
     export_toponym(nlp, corpora)
     output.mkdir(parents=True, exist_ok=True)

@@ -11,12 +11,13 @@ from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import Model, NumpyOps, Shim
 
+from ..tokenizer import doc_text
 from .pieces import PieceEncoder, Pieces
 from .screen import Screen
 from .tags import N_TAGS, OUTSIDE, WordTags
 
 _BATCH_PIECES = 512
-_CERTAIN = 30.0  # a logit
+_NO_PLACE = 30 * np.eye(N_TAGS, dtype="f")[OUTSIDE]  # logits
 # A session's threads do not exist in a forked child, which would hang on freeing it.
 _INHERITED: list[Any] = []
 
@@ -74,7 +75,7 @@ def _open_session(graph: bytes, threads: int) -> Any:
 
 @registry.architectures("spacy_geo.OnnxTimbert.v1")
 def build_onnx_timbert(screen: bool = True, threads: int = 0) -> Model[list[Doc], list[WordTags]]:
-    """`screen` skips the sentences in which a cheap first stage sees no place. `threads` is for
+    """`screen` skips the text in which a cheap first stage sees no place. `threads` is for
     ONNX Runtime; 0 means every core in the main process, and one in a worker."""
     model: Model = Model("onnx_timbert", forward, shims=[OnnxShim()], ops=NumpyOps())
     model.attrs["options"] = _Options(screen, threads)
@@ -97,10 +98,12 @@ def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[WordTag
     # Activations are quantised with a scale taken from their batch. A batch therefore holds
     # sentences of one document only, and no result depends on the documents around it.
     for doc in docs:
-        text = encoder.encode(doc.text)
-        windows = screen.select(text) if screen and options.screen else text.windows
-        logits = _run(session, encoder, text, windows)
-        tags.append(WordTags(text.words.starts, text.words.ends, logits[text.first]))
+        text = encoder.encode(doc_text(doc))
+        everything = text.sentences, slice(None)
+        stretches, words = screen.select(text) if screen and options.screen else everything
+        logits = np.tile(_NO_PLACE, (len(text.first), 1))
+        logits[words] = _run(session, encoder, text, stretches)[text.first[words]]
+        tags.append(WordTags(text.words.starts, text.words.ends, logits))
 
     def backprop(d_words: Any) -> list[Doc]:
         raise ValueError("An exported model cannot be trained. Use spacy_geo.Timbert.v1.")
@@ -108,10 +111,9 @@ def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[WordTag
     return tags, backprop
 
 
-def _run(session: Any, encoder: PieceEncoder, text: Pieces, windows: Any) -> Any:
+def _run(session: Any, encoder: PieceEncoder, text: Pieces, stretches: Any) -> Any:
     logits = np.zeros((len(text.ids), N_TAGS), "f")
-    logits[:, OUTSIDE] = _CERTAIN
-    for batch in encoder.batches(text.ids, text.flags, windows, _BATCH_PIECES):
+    for batch in encoder.batches(text.ids, text.flags, stretches, _BATCH_PIECES):
         lengths = batch.mask.sum(axis=1, dtype="i")
         (output,) = session.run(None, {"ids": batch.ids, "flags": batch.flags, "lengths": lengths})
         logits[batch.targets] = output[batch.core]

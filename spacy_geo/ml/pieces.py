@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -22,21 +23,17 @@ _CACHE_SIZE = 100_000
 
 @dataclass(frozen=True)
 class Pieces:
-    """One text's word pieces.
-
-    A window is a row of `start, end, core_start, core_end`, in pieces. The cores tile the text;
-    what a window has beyond its core is context.
-    """
+    """One text's word pieces."""
 
     words: Words
     ids: Ints  # (pieces,)
     flags: Ints  # (pieces, 3)
     first: Ints  # (words,) each word's first piece, which carries its tag
-    windows: Ints  # (windows, 4)
+    sentence_edges: Ints  # (sentences + 1,) in pieces
 
     @property
-    def shapes(self) -> Ints:
-        return self.flags[self.first, 0]
+    def sentences(self) -> Ints:
+        return np.stack([self.sentence_edges[:-1], self.sentence_edges[1:]], axis=1)
 
 
 @dataclass(frozen=True)
@@ -73,7 +70,7 @@ class PieceEncoder:
     def __post_init__(self) -> None:
         self.tokenizer = _load_tokenizer(self.tokenizer_json)
         self._matcher = PhraseMatcher(open_default()) if self.gazetteer else None
-        self._cache: dict[str, tuple[list[int], int, Any]] = {}
+        self._encode_word = lru_cache(_CACHE_SIZE)(self._encode_new_word)
 
     def encode(self, text: str) -> Pieces:
         words = split_words(text)
@@ -81,20 +78,19 @@ class PieceEncoder:
             words = words.select([i for i, form in enumerate(words.forms) if self._is_read(form)])
         if not words.forms:
             none = np.zeros(0, np.int64)
-            return Pieces(words, none, none.reshape(0, 3), none, none.reshape(0, 4))
+            return Pieces(words, none, none.reshape(0, 3), none, np.zeros(1, np.int64))
         ids, shapes, keys = zip(*map(self._encode_word, words.forms), strict=True)
         lengths = np.fromiter(map(len, ids), np.int64)
         edges = np.concatenate([[0], np.cumsum(lengths)])
         matches = self._matcher.match(keys) if self._matcher else [0] * len(keys)
         flags = np.array([shapes, list(map(spacing, words.gaps)), matches]).T + FLAG_OFFSETS
         starts = [0] if self.cross_sentence else sentence_starts(text)
-        sentences = edges[np.searchsorted(words.starts, [*starts, len(text)])]
         return Pieces(
             words,
             np.fromiter(chain.from_iterable(ids), np.int64),
             np.repeat(flags, lengths, axis=0),
             edges[:-1],
-            np.array(list(self._cut(np.unique(sentences).tolist()))),
+            np.unique(edges[np.searchsorted(words.starts, [*starts, len(text)])]),
         )
 
     def _is_read(self, form: str) -> bool:
@@ -102,21 +98,18 @@ class PieceEncoder:
             return self.punctuation
         return self.stop_words or form.isupper() or form.lower() not in STOP_WORDS  # keeps "US"
 
-    def _encode_word(self, form: str) -> tuple[list[int], int, Any]:
-        if (known := self._cache.get(form)) is None:
-            if len(self._cache) >= _CACHE_SIZE:
-                self._cache.clear()
-            word = normalise_word(form)
-            # RoBERTa's pieces mark a word's start by the space. An invisible character has no
-            # pieces, yet needs a row for its tag.
-            ids = self.tokenizer.encode(f" {word}", add_special_tokens=False).ids or [self.sep_id]
-            key = self._matcher.prepare(word) if self._matcher else None
-            known = self._cache[form] = ids, word_shape(word), key
-        return known
+    def _encode_new_word(self, form: str) -> tuple[list[int], int, Any]:
+        word = normalise_word(form)
+        # RoBERTa's pieces mark a word's start by the space. An invisible character has no pieces,
+        # yet needs a row for its tag.
+        ids = self.tokenizer.encode(f" {word}", add_special_tokens=False).ids or [self.sep_id]
+        return ids, word_shape(word), self._matcher.prepare(word) if self._matcher else None
 
-    def _cut(self, edges: list[int]) -> Iterator[tuple[int, int, int, int]]:
+    def _cut(self, stretches: Ints) -> Iterator[tuple[int, int, int, int]]:
+        """Windows, as `start, end, core_start, core_end`. The cores tile the stretches, and what
+        a window has beyond its core is context."""
         margin = self.window // 8
-        for start, end in pairwise(edges):
+        for start, end in stretches.tolist():
             length = end - start
             count = 1 if length <= self.window else -(-length // (self.window - 2 * margin))
             for i in range(count):
@@ -124,9 +117,11 @@ class PieceEncoder:
                 yield max(start, left - margin), min(end, right + margin), left, right
 
     def batches(
-        self, ids: Ints, flags: Ints, windows: Ints, max_pieces: int, min_fill: float = 0.8
+        self, ids: Ints, flags: Ints, stretches: Ints, max_pieces: int, min_fill: float = 0.8
     ) -> Iterator[WindowBatch]:
-        """Group windows of like length, up to `max_pieces` a batch with padding."""
+        """Cut the (start, end) stretches into windows, and group those of like length, up to
+        `max_pieces` a batch with padding."""
+        windows = np.array(list(self._cut(stretches)), np.int64).reshape(-1, 4)
         lengths = windows[:, 1] - windows[:, 0]
         order = np.argsort(-lengths, kind="stable")
         while len(order):
@@ -149,11 +144,13 @@ class PieceEncoder:
 
 
 def join_pieces(texts: Sequence[Pieces]) -> tuple[Ints, Ints, Ints, Ints]:
-    """The ids, flags, windows and first pieces of several texts, as if they were one."""
+    """The ids, flags, sentences and first pieces of several texts, as if they were one."""
     shifts = np.cumsum([0, *(len(text.ids) for text in texts)])
     return (
         np.concatenate([text.ids for text in texts]),
         np.concatenate([text.flags for text in texts]),
-        np.concatenate([text.windows + shift for text, shift in zip(texts, shifts, strict=False)]),
+        np.concatenate(
+            [text.sentences + shift for text, shift in zip(texts, shifts, strict=False)]
+        ),
         np.concatenate([text.first + shift for text, shift in zip(texts, shifts, strict=False)]),
     )

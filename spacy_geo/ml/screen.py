@@ -1,7 +1,7 @@
-"""A first stage that finds the sentences worth a transformer's time.
+"""A first stage that finds the stretches of text worth a transformer's time.
 
-It is a network with one hidden layer over each word and two neighbours on either side. Its first
-layer is stored already multiplied out, as a table for word pieces and one for flags.
+It is a network with one hidden layer over each word and its neighbours. Its first layer is stored
+already multiplied out, as a table for word pieces and one for flags.
 """
 
 from dataclasses import dataclass
@@ -11,36 +11,45 @@ import numpy as np
 
 from .pieces import Ints, Pieces
 
-CONTEXT = 2
+SHORT_TEXT = 128  # pieces. Such a text costs little, and is read whatever it holds.
 
 
 @dataclass(frozen=True)
 class Screen:
     pieces: Any  # (piece ids, width)
     flags: Any  # (flags, width)
-    hidden_weights: Any  # (5 * width, hidden)
+    hidden_weights: Any  # (words seen * width, hidden)
     hidden_bias: Any
     output_weights: Any  # (hidden,)
     threshold: float
+    reach: int = 2  # words on either side of a suspect that may belong to its name
+    context: int = 8  # words on either side of it that the transformer reads
 
     def score_words(self, text: Pieces) -> Any:
         """A logit, up to a constant, for each word's being part of a place name."""
         counts = np.diff(text.first, append=len(text.ids))[:, None].astype("f")
         words = np.add.reduceat(self.pieces[text.ids].astype("f"), text.first) / counts
-        words += self.flags[text.flags[text.first]].sum(axis=1)
-        padded = np.pad(words, ((CONTEXT, CONTEXT), (0, 0)))
+        for column in text.flags[text.first].T:
+            words += self.flags[column]
+        seen = len(self.hidden_weights) // words.shape[1]
+        padded = np.pad(words, ((seen // 2, seen // 2), (0, 0)))
         hidden = np.tile(self.hidden_bias, (len(words), 1))
-        for i, weights in enumerate(np.split(self.hidden_weights, 2 * CONTEXT + 1)):
+        for i, weights in enumerate(np.split(self.hidden_weights, seen)):
             hidden += padded[i : i + len(words)] @ weights
         return np.maximum(hidden, 0, out=hidden) @ self.output_weights
 
-    def score_windows(self, text: Pieces) -> Any:
-        scores = np.full(len(text.ids), -np.inf, "f")
-        scores[text.first] = self.score_words(text)
-        return np.maximum.reduceat(scores, text.windows[:, 2])
-
-    def select(self, text: Pieces) -> Ints:
-        """The windows to read. A text of one or two costs little, and is read whatever it holds."""
-        if len(text.windows) <= 2:
-            return text.windows
-        return text.windows[self.score_windows(text) >= self.threshold]
+    def select(self, text: Pieces) -> tuple[Ints, Any]:
+        """The (start, end) stretches of pieces to read, and the words whose tags then count."""
+        if len(text.ids) <= SHORT_TEXT:
+            return text.sentences, slice(None)
+        suspects = np.flatnonzero(self.score_words(text) >= self.threshold)
+        edges = np.append(text.first, len(text.ids))
+        sentences = edges.searchsorted(text.sentence_edges)  # in words
+        of_suspect = sentences.searchsorted(suspects, "right")
+        bounds = sentences[of_suspect - 1], sentences[of_suspect]
+        starts, ends = (np.clip(suspects + n, *bounds) for n in (-self.context, self.context + 1))
+        opens, closes = np.ones((2, len(suspects)), bool)
+        opens[1:] = closes[:-1] = starts[1:] >= ends[:-1]
+        near = suspects[:, None] + np.arange(-self.reach, self.reach + 1)
+        words = np.unique(np.clip(near, starts[:, None], ends[:, None] - 1))
+        return edges[np.stack([starts[opens], ends[closes]], axis=1)], words

@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import Linear, Model, zero_init
 
+from ..tokenizer import doc_text
 from .part_of_speech import N_PARTS, parts_of_speech
 from .pieces import Ints, PieceEncoder, Pieces, WindowBatch, join_pieces
 from .tags import N_TAGS, WordTags
@@ -119,7 +120,7 @@ class Prepared:
 
 def prepare(model: Model, texts: Sequence[Pieces], docs: Sequence[Doc] = ()) -> Prepared:
     """The Docs are only needed for their parts of speech."""
-    ids, flags, windows, first = join_pieces(texts)
+    ids, flags, sentences, first = join_pieces(texts)
     one_hots = ORTHOGRAPHY[flags[:, 0], : 3 * model.attrs["orthography"]]
     if model.attrs["part_of_speech"]:
         parts = np.zeros((len(ids), N_PARTS), "f")
@@ -127,13 +128,13 @@ def prepare(model: Model, texts: Sequence[Pieces], docs: Sequence[Doc] = ()) -> 
             [parts_of_speech(doc, text.words.starts) for doc, text in zip(docs, texts, strict=True)]
         )
         one_hots = np.concatenate([one_hots, parts], axis=1)
-    batches = get_encoder(model).batches(ids, flags, windows, *_BATCHING[model.ops.device_type])
+    batches = get_encoder(model).batches(ids, flags, sentences, *_BATCHING[model.ops.device_type])
     return Prepared(list(batches), one_hots, first)
 
 
 def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[WordTags], Callable]:
     xp: Any = model.ops.xp
-    texts = [get_encoder(model).encode(doc.text) for doc in docs]
+    texts = [get_encoder(model).encode(doc_text(doc)) for doc in docs]
     logits, backprop_words = forward_prepared(model, prepare(model, texts, docs), is_train)
 
     def backprop(d_words: list[Any]) -> list[Doc]:

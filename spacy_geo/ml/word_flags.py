@@ -1,5 +1,7 @@
 """What an uncased BERT cannot see in a word: its case, its spacing and its gazetteer match."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -26,6 +28,7 @@ def word_shape(word: str) -> int:
     return TITLE if word[1:].islower() else MIXED
 
 
+@lru_cache(maxsize=64)
 def spacing(gap: str) -> int:
     """0 for a word joined to the one before, as inside a strain name; 2 at a line's start."""
     return 2 if "\n" in gap else min(len(gap), 1)

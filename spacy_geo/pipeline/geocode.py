@@ -22,6 +22,7 @@ from ..ml.candidate_table import CandidateTable
 from ..ml.name_options import NameOptions, find_options
 from ..ml.ranker_loss import ranker_loss
 from ..ml.senses import find_senses
+from ..tokenizer import doc_text
 from .stored import StoredPipe, check_top_k
 
 PREFERENCE = 5.0  # added to the logits of places in preferred countries
@@ -130,7 +131,7 @@ class Geocoder(StoredPipe):
     def _rank(self, doc: Doc) -> list[Ranking]:
         offsets = [(span.start_char, span.end_char) for span in self.spans(doc)]
         rankings: list[Ranking] = [([], 1.0)] * len(offsets)
-        if offsets and (prepared := self._prepare(doc.text, offsets)):
+        if offsets and (prepared := self._prepare(doc_text(doc), offsets)):
             table = prepared[0]
             probs = self.model.predict([prepared])[0][-1]
             for i, sense in enumerate(table.senses):

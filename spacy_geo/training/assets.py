@@ -44,11 +44,8 @@ def _unpack(download: Path, entry: dict[str, Any], target: Path) -> None:
         return
     with zipfile.ZipFile(download) as archive:
         for info in archive.infolist():
-            member = PurePosixPath(info.filename)
             # A repository's archive has one folder at the top, named for the commit.
-            if (
-                member.parent.parts[1:] == PurePosixPath(entry["member"]).parts
-                and not info.is_dir()
-            ):
-                target.mkdir(exist_ok=True)
-                (target / member.name).write_bytes(archive.read(info))
+            member = PurePosixPath(info.filename.partition("/")[2])
+            if member.is_relative_to(entry["member"]) and not info.is_dir():
+                info.filename = str(member.relative_to(entry["member"]))
+                archive.extract(info, target)
