@@ -1,6 +1,7 @@
 """Which places does a text name, and where was a post written?"""
 
 from collections.abc import Iterable
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +10,9 @@ from .place import Place
 if TYPE_CHECKING:
     from spacy.language import Language
 
-__all__ = ["Place", "load"]
+    from .genbank.run import locate_records
+
+__all__ = ["Place", "load", "locate_records"]
 
 PIPES = ("toponym", "geocode", "geolocate")
 
@@ -42,6 +45,13 @@ def load(
         if name not in excluded:
             nlp.add_pipe(name, config=components.get(name, {}))
     return _lift_length_limit(nlp)
+
+
+def __getattr__(name: str) -> Any:
+    """Import `locate_records` on demand, so that importing the package stays quick."""
+    if name == "locate_records":
+        return import_module(".genbank.run", __name__).locate_records
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def _lift_length_limit(nlp: "Language") -> "Language":

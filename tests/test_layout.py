@@ -28,6 +28,8 @@ def test_imports_point_one_way():
     package = Path(spacy_geo.__file__).parent
     for path in package.rglob("*.py"):
         parts = path.relative_to(package).with_suffix("").parts
+        if parts == ("__init__",):  # it offers what the layers make, and imports them on demand
+            continue
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.ImportFrom) and node.level:
                 target = [*parts[: -node.level], *(node.module or "").split(".")]

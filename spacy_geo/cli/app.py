@@ -12,6 +12,7 @@ from . import (
     evaluate,
     export,
     gazetteer,
+    genbank,
     label,
     locate,
     places,
@@ -29,6 +30,7 @@ app = typer.Typer(
 )
 app.command()(places.places)
 app.command()(locate.locate)
+app.command()(genbank.genbank)
 app.add_typer(gazetteer.app, name="gazetteer")
 app.command()(convert.convert)
 app.command()(evaluate.evaluate)
