@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from ..readers.mentions import describe_mentions, rank_places
 from ..readers.record import Record
 from ..writers.result import Result, plain_place, plain_score
 
@@ -33,6 +34,8 @@ def locate_posts(nlp: "Language", records: Sequence[Record]) -> list[Result]:
 
 
 def places_result(record: Record, doc: "Doc", spans_key: str) -> Result:
+    spans = doc.spans.get(spans_key, ())
+    mentions = describe_mentions(record, doc, spans_key)
     toponyms = [
         {
             "text": span.text,
@@ -41,10 +44,18 @@ def places_result(record: Record, doc: "Doc", spans_key: str) -> Result:
             "score": plain_score(span._.toponym_score),
             "place": plain_place(span._.place),
             "place_score": plain_score(span._.place_score),
+            "supplier": mention.is_supplier,
+            "section": mention.section,
+            "sentence": record.text[mention.sentence_start : mention.sentence_end],
         }
-        for span in doc.spans.get(spans_key, ())
+        for span, mention in zip(spans, mentions, strict=True)
     ]
-    return Result(record.id, {"toponyms": toponyms}, record.kept, record.ids, record.text)
+    main_places = [
+        {"place": plain_place(main.place), "score": plain_score(main.score), "count": main.count}
+        for main in rank_places(spans, mentions)
+    ]
+    fields = {"toponyms": toponyms, "main_places": main_places}
+    return Result(record.id, fields, record.kept, record.ids, record.text)
 
 
 def location_result(record: Record, doc: "Doc") -> Result:

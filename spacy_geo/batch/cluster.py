@@ -26,7 +26,7 @@ except ImportError as error:
 
 # A part has a batch for each this many bytes of input: small jobs still spread over the workers,
 # and large ones do not make millions of files.
-_BYTES_PER_STEP, _MAX_BATCHES = 20_000_000, 64
+_BYTES_PER_STEP, _MAX_BATCHES = 10_000_000, 128
 _ENGINES: dict[str, Engine] = {}  # in a worker, that of the latest run
 _LOCK = threading.Lock()  # a pipeline serves one thread at a time
 

@@ -11,7 +11,7 @@ from ..readers.inputs import read_file
 from ..readers.record import Problem, Record
 from .job import Job
 
-_BATCH_RECORDS, _BATCH_CHARACTERS = 256, 100_000
+_BATCH_RECORDS, _BATCH_CHARACTERS = 256, 50_000
 _SMALL_FILE_BYTES = 1_000_000
 # The formats that usually hold one document, with the rough bytes for a character of its text.
 _DOCUMENTS = {".txt": 1, ".text": 1, ".md": 1, ".xml": 3, ".nxml": 3, ".pdf": 10}
@@ -55,10 +55,6 @@ class Batch:
     size_bytes: int = 0  # of input
     records: int = 0
     characters: int = 0  # a guess, for a file that is not yet read
-
-    @property
-    def is_long(self) -> bool:
-        return self.characters > 2 * _BATCH_CHARACTERS
 
 
 def input_files(job: Job, ignore: Ignore) -> Iterator[Path]:

@@ -19,7 +19,7 @@ from .work import Engine, Outcome, process, split
 
 Finish = Callable[[Iterable[Result]], Iterable[Result]]
 # Up to here the work takes about as long as loading the pipeline, and workers gain nothing.
-_SMALL_BATCHES = 4
+_SMALL_BATCHES, _SMALL_CHARACTERS = 4, 100_000
 
 
 def run_job(
@@ -95,7 +95,8 @@ def _compute(
     job: Job, keep_text: bool, batches: Iterator[Batch], workers: int | None
 ) -> Generator[tuple[Batch, Outcome], None, None]:
     head = list(islice(batches, _SMALL_BATCHES + 1 if workers is None else 1))
-    is_small = len(head) <= 1 or (len(head) <= _SMALL_BATCHES and not any(b.is_long for b in head))
+    characters = sum(batch.characters for batch in head)
+    is_small = len(head) == 1 or (len(head) <= _SMALL_BATCHES and characters <= _SMALL_CHARACTERS)
     if workers == 0 or not head or (workers is None and is_small):
         engine = Engine(job, keep_text)
         yield from ((batch, process(engine.call, batch.units)) for batch in chain(head, batches))

@@ -2,8 +2,11 @@ import json
 import os
 import signal
 import subprocess
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
+import pyarrow.parquet as pq
 import pytest
 
 from spacy_geo.batch import Job, run_job
@@ -15,6 +18,7 @@ distributed = pytest.importorskip("distributed", reason="needs the dask extra")
 def address(bench, monkeypatch):
     """A scheduler and two workers on loopback, which work in another folder than the client."""
     monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "1")
+    monkeypatch.setenv("DASK_TEMPORARY_DIRECTORY", str(bench.folder))
     (elsewhere := bench.folder / "cluster").mkdir()
     common = "--scheduler-file", "scheduler.json", "--host", "127.0.0.1", "--no-dashboard"
     common += "--dashboard-address", "127.0.0.1:0"
@@ -32,8 +36,6 @@ def read_parts(folder):
 
 @pytest.mark.slow
 def test_a_cluster_survives_a_killed_worker_client_and_document(bench, unbroken, address, cli):
-    import pyarrow.parquet as pq
-
     bench.write_input({300: "WAIT"})
     expected = unbroken()
 
@@ -68,6 +70,24 @@ def test_a_cluster_survives_a_killed_worker_client_and_document(bench, unbroken,
     code, _, err = cli("places", "deadly.jsonl", "-o", "rest.jsonl", "--scheduler", address)
     assert code == 1 and "error: bad: it killed its worker" in err
     assert json.loads(read_parts("rest.jsonl"))["id"] == "good"
+
+
+@pytest.mark.slow
+def test_the_slurm_recipe_runs_on_a_local_cluster(root, tmp_path, monkeypatch):
+    class StandIn(distributed.LocalCluster):
+        def __init__(self, **slurm):
+            local = {"protocol": "tcp://", "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+            super().__init__(n_workers=1, processes=False, local_directory=tmp_path, **local)
+
+        def adapt(self, minimum_jobs, maximum_jobs):
+            pass
+
+    monkeypatch.setitem(sys.modules, "dask_jobqueue", SimpleNamespace(SLURMCluster=StandIn))
+    monkeypatch.chdir(tmp_path)
+    Path("articles").mkdir()
+    Path("articles/a.txt").write_text("Rabies persists in Tanzania.")
+    exec((root / "docs/scale.md").read_text("utf-8").split("```python")[1].split("```")[0], {})
+    assert pq.read_table("places.parquet")["place_country"].to_pylist() == ["TZ"]
 
 
 @pytest.mark.parametrize(

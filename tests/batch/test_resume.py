@@ -9,6 +9,7 @@ import pytest
 import spacy_geo
 from spacy_geo.batch import Job, Monitor, run_job
 from spacy_geo.batch.journal import Journal
+from spacy_geo.writers.result import Result
 
 JOURNAL = Path(".out.jsonl.partial/journal")
 
@@ -126,6 +127,14 @@ def test_a_forgotten_resume_loses_only_a_short_run(bench, interrupted, cli):
     os.utime(JOURNAL, (now, now))
     code, _, err = cli("places", "in.jsonl", "-o", "out.jsonl", "--workers", 0)
     assert (code, first_ids(bench)[0]) == (0, 0) and "from the beginning" in err
+
+
+def test_a_journal_of_format_1_still_opens(tmp_path, monkeypatch):
+    sample = Path(__file__).with_name("journal-1.bin")
+    monkeypatch.chdir(tmp_path)
+    header, batch = entries(sample)
+    (result,) = (Result(**fields) for fields in batch["results"])
+    assert (header["format_version"], result.fields["toponyms"][0]["text"]) == (1, "Tanzania")
 
 
 @pytest.mark.parametrize(("source", "output"), [("-", "out.jsonl"), ("in.jsonl", None)])

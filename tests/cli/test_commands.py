@@ -1,6 +1,9 @@
 import gzip
 import io
 import json
+import re
+import shlex
+import shutil
 import sys
 
 import pytest
@@ -17,7 +20,7 @@ def test_offsets_count_the_files_own_characters(cli, tmp_path):
     (tmp_path / "a.txt").write_bytes(text.encode())
     code, out, _ = cli("places", tmp_path / "a.txt")
     ((toponym,),) = [row["toponyms"] for row in rows(out)]
-    assert list(toponym) == ["text", "start", "end", "score", "place", "place_score"]
+    assert list(toponym)[:6] == ["text", "start", "end", "score", "place", "place_score"]
     assert (code, text[toponym["start"] : toponym["end"]]) == (0, "Tanzania")
     assert toponym["place"]["country"] == "TZ"
 
@@ -55,6 +58,39 @@ def test_bad_records_are_named_and_the_rest_go_on(cli, tmp_path):
     assert all(
         part in err for part in ("missing.txt", "b.txt: not UTF-8", "line 3", "--text-column")
     )
+
+
+ARTICLE = """<article><front><article-meta><article-id pub-id-type="pmid">12</article-id>
+<aff>Institute of Virology, Oslo, Norway</aff></article-meta></front>
+<body><sec><title>Methods</title><p>We netted bats in Kisumu, Kenya. RNA was extracted with a kit
+(Qiagen, Hilden, Germany).</p></sec></body></article>"""
+
+
+def test_an_article_keeps_its_ids_sections_suppliers_and_main_places(cli, tmp_path):
+    (path := tmp_path / "a.nxml").write_text(ARTICLE)
+    (row,) = rows(cli("places", path)[1])
+    found = {toponym["text"]: toponym for toponym in row["toponyms"]}
+    assert (row["pmid"], found["Kenya"]["section"]) == ("12", "Methods")
+    assert found["Kenya"]["sentence"] == "We netted bats in Kisumu, Kenya."
+    assert (found["Kenya"]["supplier"], found["Germany"]["supplier"]) == (False, True)
+    assert {main["place"]["country"] for main in row["main_places"]} == {"KE"}
+    assert "Norway" not in found and "Norway" in cli("places", path, "--references")[1]
+
+
+@pytest.mark.parametrize("page", ["command-line", "outputs", "scale"])
+def test_the_examples_of_the_docs_run(cli, root, tmp_path, monkeypatch, page):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(root / "assets", "assets")
+    text = (root / "docs" / f"{page}.md").read_text("utf-8")
+    commands = re.findall(r"^spacy-geo (.*)$", text, re.MULTILINE)
+    assert commands
+    for command in commands:
+        if "--scheduler" not in command:
+            code, _, err = cli(*shlex.split(command))
+            assert code == 0, err
+    for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
+        if "SLURMCluster" not in code:  # the tests of the cluster run that one
+            exec(code, {"__name__": "__main__"})
 
 
 def test_unknown_files_in_a_folder_get_one_notice(cli, tmp_path):

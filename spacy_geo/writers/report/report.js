@@ -41,7 +41,7 @@
 
   // The map
 
-  // The outlines are spherical. A ring that crosses longitude 180 is drawn once on each side.
+  // The outlines are spherical. A ring that crosses longitude 180 is cut in two there.
   function flatten(polygon) {
     const jumps = (ring) => ring.filter((p, i) => i && Math.abs(p[0] - ring[i - 1][0]) > 180).length;
     const crossings = polygon.map(jumps);
@@ -52,8 +52,8 @@
       const open = [...coast.slice(cut), ...coast.slice(0, cut)];
       return [[[...open, [open.at(-1)[0], -90], [open[0][0], -90]]]];
     }
-    return [1, -1].map((side) =>
-      polygon.map((ring) => ring.map(([lon, lat]) => [lon * side < 0 ? 180 * side : lon, lat])));
+    const half = (side) => polygon.map((ring) => ring.filter(([lon]) => lon * side > 0));
+    return [half(1), half(-1)].map((rings) => rings.filter((ring) => ring.length > 2));
   }
 
   function outlines() {
@@ -225,5 +225,5 @@
   update();
   outlines().addTo(map);
   addLegend();
-  L.control.scale({ imperial: false }).addTo(map);
+  L.control.scale({ imperial: false, maxWidth: 160 }).addTo(map);
 })();
