@@ -16,14 +16,15 @@ _MARGIN = 300  # characters quoted on each side of a name, at most
 _QUOTES, _QUOTES_WHEN_FULL, _FULL = 200, 3, 50_000
 
 
-@dataclass
+@dataclass(eq=False)
 class _Entry:
     """A place, or a name that was left unresolved."""
 
     place: dict[str, Any]
     count: float = 0.0
     suppliers: int = 0  # mentions in a supplier's address; they are not in `count`
-    documents: int = 0
+    site_documents: int = 0  # those that name it outside such an address
+    all_documents: int = 0
     mentions: int = 0
     quotes: list[dict[str, Any]] = field(default_factory=list)
 
@@ -41,9 +42,12 @@ class _Tally:
             self.unit = "Records" if "place_source" in result.fields else "Posts"
             self._count(result, result.fields, "No place")
             return
-        found = [self._count(result, each, each["text"]) for each in result.fields["toponyms"]]
-        for entry in {id(entry): entry for entry in found}.values():
-            entry.documents += 1
+        mentions = result.fields["toponyms"]
+        found = [(self._count(result, m, m["text"]), m.get("supplier")) for m in mentions]
+        sites = {entry for entry, is_supplier in found if not is_supplier}
+        for entry in {entry for entry, _ in found}:
+            entry.site_documents += entry in sites
+            entry.all_documents += 1
 
     def _count(self, result: Result, answer: dict[str, Any], name: str) -> _Entry:
         place = answer["place"] or {"name": " ".join(name.split()), "kind": "unresolved"}

@@ -185,7 +185,10 @@
     const words = fold(byId("filter").value).split(/[\s,]+/);
     const kind = byId("kind").value;
     const withSuppliers = byId("suppliers").checked;
-    for (const entry of entries) entry.total = entry.count + (withSuppliers ? entry.suppliers : 0);
+    for (const entry of entries) {
+      entry.total = entry.count + (withSuppliers ? entry.suppliers : 0);
+      entry.documents = withSuppliers ? entry.all_documents : entry.site_documents;
+    }
     shown = entries.filter((entry) => (entry.total || !entry.suppliers)
       && (!kind || entry.kind === kind) && words.every((word) => entry.search.includes(word)));
     byId("shown").textContent = `${numbers.format(shown.length)} of ${counted(entries.length, "row")}`;
