@@ -26,42 +26,39 @@ def time_steps(nlp: spacy.Language, text: str, seconds: dict[str, float]) -> Non
         seconds[name] = seconds.get(name, 0.0) + time.process_time() - start
 
 
+def load_ours(path: str | None, screen: bool = True) -> spacy.Language:
+    model = {"@architectures": "spacy_geo.OnnxTimbert.v1", "threads": 1, "screen": screen}
+    config = {f"components.toponym.model.{key}": value for key, value in model.items()}
+    return spacy_geo.load(path, exclude=["geolocate"], config=config)
+
+
+def print_speed(ours: spacy.Language, peers: list[spacy.Language], folder: Path) -> None:
+    files = sorted(folder.glob("*.txt"))
+    texts = [replace_surrogates(f.read_bytes().decode("utf-8", "surrogatepass")) for f in files]
+    seconds: dict[spacy.Language, dict[str, float]] = {nlp: {} for nlp in [ours, *peers]}
+    for nlp in seconds:
+        nlp(WARM_UP)
+    for text in texts:  # in turns, so that all meet the same load on the machine
+        for nlp, steps in seconds.items():
+            time_steps(nlp, text, steps)
+    totals = {f"{peer.meta['name']}'s NER": sum(seconds[peer].values()) for peer in peers}
+    totals["toponym and geocode"] = sum(seconds[ours].values())
+    totals["toponym"] = totals["toponym and geocode"] - seconds[ours]["geocode"]
+    words, first = sum(len(text.split()) for text in texts), next(iter(totals.values()))
+    print(f"| {len(texts)} documents, {words:,} words | words per CPU second | times the first |")
+    for name, total in totals.items():
+        print(f"| {name} | {words / total:,.0f} | {first / total:.2f} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--peer", default="en_core_web_sm", help="a package or a folder")
     parser.add_argument("--model", help="by default, the bundled pipeline")
-    parser.add_argument("--no-screen", action="store_true", help="read every sentence")
+    parser.add_argument("--no-screen", action="store_true", help="read every word")
     args = parser.parse_args()
-    files = sorted(args.folder.glob("*.txt"))
-    texts = [replace_surrogates(f.read_bytes().decode("utf-8", "surrogatepass")) for f in files]
-    model = {
-        "@architectures": "spacy_geo.OnnxTimbert.v1",
-        "threads": 1,
-        "screen": not args.no_screen,
-    }
-    config = {f"components.toponym.model.{key}": value for key, value in model.items()}
-    ours = spacy_geo.load(args.model, exclude=["geolocate"], config=config)
     peer = spacy.load(args.peer, enable=["ner"])
-    ours(WARM_UP)
-    peer(WARM_UP)
-    our_seconds: dict[str, float] = {}
-    peer_seconds: dict[str, float] = {}
-    for text in texts:  # in turns, so that both meet the same load on the machine
-        time_steps(ours, text, our_seconds)
-        time_steps(peer, text, peer_seconds)
-    words = sum(len(text.split()) for text in texts)
-    peer_total, total = sum(peer_seconds.values()), sum(our_seconds.values())
-    print(f"{len(texts)} documents, {words:,} words")
-    for name, seconds in [
-        ("peer's NER", peer_total),
-        ("toponym", total - our_seconds["geocode"]),
-        ("toponym and geocode", total),
-    ]:
-        print(
-            f"{name:20} {words / seconds:8,.0f} words/s  {peer_total / seconds:.2f} times the peer"
-        )
-    print(f"geocode's share of our time: {our_seconds['geocode'] / total:.1%}")
+    print_speed(load_ours(args.model, screen=not args.no_screen), [peer], args.folder)
 
 
 if __name__ == "__main__":

@@ -85,7 +85,7 @@ def tiny_bert(tmp_path_factory):
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *symbols, *string.punctuation]
     pieces += [f"##{symbol}" for symbol in symbols]
     (folder / "vocab.txt").write_text("\n".join(pieces))
-    (folder / "tokenizer_config.json").write_text(json.dumps({"model_max_length": 128}))
+    (folder / "tokenizer_config.json").write_text(json.dumps({"model_max_length": 256}))
     torch.manual_seed(0)
     config = transformers.BertConfig(
         vocab_size=len(pieces),
@@ -93,7 +93,7 @@ def tiny_bert(tmp_path_factory):
         num_hidden_layers=2,
         num_attention_heads=2,
         intermediate_size=64,
-        max_position_embeddings=128,
+        max_position_embeddings=256,
     )
     transformers.BertModel(config).save_pretrained(folder)
     return str(folder)

@@ -7,6 +7,7 @@ from thinc.api import Adam, fix_random_seed
 
 import spacy_geo
 from spacy_geo.annotations import AnnotatedText
+from spacy_geo.tokenizer import doc_text
 from spacy_geo.training.export import export_toponym
 
 MARKED = ["Ticks from [New York] and [Peru].", "No cases were seen.", "[Laos], [Togo]: two sites"]
@@ -63,12 +64,21 @@ def test_a_second_run_takes_back_the_firsts_entities(nlp):
     assert strict(nlp("Cholera spread to Chile.")).ents == ()
 
 
-def test_the_first_stage_skips_sentences_without_places(nlp):
+def test_the_first_stage_passes_only_the_words_around_places(nlp):
     pipe = nlp.get_pipe("toponym")
     pipe.require_weights()
     _, encoder, screen = pipe.model.shims[0].start(0)
-    text = encoder.encode("The plates were washed twice. " * 9 + "Sera came from Zorvikan, Nepal.")
-    assert screen.select(text).tolist() == text.windows[-1:].tolist()
+    filler = "The plates were washed twice. " * 20
+    text = encoder.encode(f"{filler}Sera came from Zorvikan, Nepal. {filler}")
+    stretches, words = screen.select(text)
+    assert stretches.tolist() == [text.sentences[20].tolist()]
+    assert {"Zorvikan", "Nepal"} <= {text.words.forms[i] for i in words}
+    assert screen.select(encoder.encode(2 * filler))[0].shape == (0, 2)
+
+
+def test_a_long_documents_text_is_rebuilt_exactly(nlp):
+    text = "  Ticks (n=3)\tfrom São Paulo,\r\n\n 東京 😀  and " * 50
+    assert doc_text(nlp.make_doc(text)) == doc_text(spacy.blank("en")(text)) == text
 
 
 def test_the_export_refuses_training(nlp):
@@ -76,7 +86,14 @@ def test_the_export_refuses_training(nlp):
         nlp.get_pipe("toponym").update([])
 
 
-@pytest.mark.parametrize("settings", [{"window": 24}, {"input_flags": False, "train_pieces": True}])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"window": 24, "cross_sentence": True},
+        {"input_flags": False, "train_pieces": True, "orthography": False},
+        {"punctuation": False, "stop_words": False},
+    ],
+)
 def test_it_overfits_saves_and_exports(tiny_bert, annotate, tmp_path, settings):
     nlp = trainable(tiny_bert, **settings)
     examples = examples_for(nlp, annotate)
@@ -94,6 +111,33 @@ def test_it_overfits_saves_and_exports(tiny_bert, annotate, tmp_path, settings):
     docs = [nlp.make_doc(" ".join(texts))]
     logits = [p.get_pipe("toponym").model.predict(docs)[0].logits for p in (nlp, exported)]
     np.testing.assert_allclose(*logits, atol=0.25)
+
+
+@pytest.mark.parametrize(
+    ("setting", "words"), [("punctuation", "From the US and Peru"), ("stop_words", "US ( Peru )")]
+)
+def test_the_papers_variants_hide_words_from_the_backbone(tiny_bert, setting, words):
+    nlp = trainable(tiny_bert, **{setting: False})
+    nlp.initialize()
+    text = "From the US (and Peru)"
+    (tags,) = nlp.get_pipe("toponym").model.predict([nlp.make_doc(text)])
+    assert [text[i:j] for i, j in zip(tags.starts, tags.ends, strict=True)] == words.split()
+
+
+def test_parts_of_speech_reach_the_head_and_need_a_tagger(tiny_bert):
+    nlp = trainable(tiny_bert, part_of_speech=True)
+
+    def tagged(tag):
+        return Doc(nlp.vocab, words=["in", "bath"], spaces=[True, False], tags=["IN", tag])
+
+    examples = [
+        Example.from_dict(tagged(tag), {"entities": ["O", entity]})
+        for tag, entity in [("NNP", "U-LOC"), ("NN", "O")]
+    ]
+    train(nlp, examples, 60)
+    assert [found(nlp(tagged(tag))) for tag in ("NNP", "NN")] == [["bath"], []]
+    with pytest.raises(ValueError, match="needs a tagger"):
+        nlp("in bath")
 
 
 def test_unannotated_text_adds_nothing_to_the_loss(tiny_bert):

@@ -4,8 +4,9 @@ import pytest
 import spacy
 
 from spacy_geo.annotations import AnnotatedText, Mention
-from spacy_geo.training.augment import add_decoys, swap_names, vary_case
+from spacy_geo.training.augment import add_decoys, swap_names, trim_edges, vary_case, wrap_lines
 from spacy_geo.training.convert import read_corpus, take_share, write_docbin
+from spacy_geo.training.generated_text import generate_text
 from spacy_geo.training.sentences import SentenceReader, split_sentences
 
 
@@ -91,3 +92,34 @@ def test_decoys_replace_other_names_and_leave_the_toponyms(annotate):
     varied = [add_decoys(gold, rng) for _ in range(10)]
     assert all(names(text) == names(gold) and "District" in text.text for text in varied)
     assert any("Labworks" not in text.text for text in varied)
+
+
+def test_swapping_names_moves_the_unannotated_zones_too():
+    gold = AnnotatedText("In Lima. Header", (Mention(3, 7),), ((9, 15),))
+    for seed in range(10):
+        swapped = swap_names(gold, random.Random(seed))
+        assert [swapped.text[start:end] for start, end in swapped.unannotated] == ["Header"]
+
+
+def test_wrapping_changes_only_spaces(annotate):
+    gold = annotate("Sera came from [New York] and from nowhere else. " * 5)
+    wrapped = wrap_lines(gold, random.Random(0))
+    assert "\n" in wrapped.text and wrapped.text.replace("\n", " ") == gold.text
+
+
+def test_other_corpora_get_semevals_edges(annotate):
+    gold = annotate("[Butte County], [the northern Andes], [#Beira], [North Dakota], [Kansas City]")
+    assert names(trim_edges(gold)) == ["Butte", "Andes", "Beira", "North Dakota", "Kansas City"]
+
+
+def test_generated_text_is_filled_in_and_labels_whole_names():
+    rng = random.Random(0)
+    texts = [generate_text(rng) for _ in range(2000)]
+    assert not any(set("<>{}\x02\x03") & set(gold.text) for gold in texts)
+    assert all(name and name == name.strip() for gold in texts for name in names(gold))
+    assert 0.5 < sum(bool(gold.mentions) for gold in texts) / len(texts) < 0.9
+
+
+def test_idrisi_is_read_by_pattern(root):
+    (gold,) = read_corpus(root / "assets/demo/idrisi-re/*/*/train.jsonl", "idrisi")
+    assert names(gold) == ["Beira"]
