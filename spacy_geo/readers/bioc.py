@@ -17,7 +17,7 @@ from .article import (
     table_text,
     within,
 )
-from .record import Columns, Problem, Record, UnknownFormat
+from .record import Columns, Problem, Record
 
 _SECTIONS = {
     **dict.fromkeys(("title", "front", "document title"), TITLE),
@@ -40,14 +40,12 @@ def parse_bioc_xml(document: Element, where: str, columns: Columns) -> Record | 
     def as_json(element: Element) -> dict[str, Any]:
         return {
             "id": element.findtext("id"),
-            "text": element.findtext("text"),
+            "text": "".join(element.xpath("text//text()")),
             "infons": {infon.get("key", ""): infon.text for infon in element.iterfind("infon")},
             "passages": list(map(as_json, element.iterfind("passage"))),
             "sentences": list(map(as_json, element.iterfind("sentence"))),
         }
 
-    if document.getparent() is None and document.find("passage") is None:
-        raise UnknownFormat("this XML holds no JATS, PubMed or BioC article")
     return _parse_document(as_json(document), {}, where, columns)
 
 

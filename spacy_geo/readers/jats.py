@@ -34,7 +34,7 @@ _FLOATS = {"fig", "fig-group", "table-wrap", "table-wrap-group", "supplementary-
 _BLOCKS = {"p", "title", "list", "def-list", "disp-quote", "ref", *_SECTIONS, *_FLOATS}
 _NO_TEXT = {"tex-math", "math", "object-id", "institution-id", "alt-text", "permissions"}
 _IN_WORD = {"italic", "bold", "sc", "underline", "sub", "monospace", "styled-content", "roman"}
-_IN_WORD |= {"named-content", "sans-serif", "i", "b", "u"}
+_IN_WORD |= {"named-content", "sans-serif", "i", "b", "u", "entity"}
 _GAP = "\0"  # where an element ends or starts: a space, if words would otherwise run together
 _GLUE = re.compile(r"(?<=[^\s\0(\[/–-])\0+(?=\w)")
 

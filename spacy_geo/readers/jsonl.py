@@ -25,7 +25,9 @@ def read_json(file: IO[bytes], name: str, columns: Columns) -> Iterator[Record |
     """JSON holds much else, so a file that does not start with a document is of unknown format."""
     objects = read_objects(file, name)
     head = list(islice(objects, 1))
-    if head and not isinstance(head[0], Problem) and not is_bioc(first := head[0][1]):
+    if not head:
+        raise UnknownFormat("it holds no documents")
+    if not isinstance(head[0], Problem) and not is_bioc(first := head[0][1]):
         text = columns.text or "text"
         if text not in match_columns(tuple(first), columns) and lookup(first, text) is None:
             raise UnknownFormat(missing_column(text, columns, list(first)))

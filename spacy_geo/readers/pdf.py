@@ -20,6 +20,7 @@ from .record import MAX_CHARACTERS, TOO_LONG, Columns, Problem, Record
 
 MAX_PAGES = 20_000
 _MIN_PAGE = 100  # characters; a scan may have a stamp or page number as text
+_MAX_CITED_TITLE = 400  # characters
 _HEADINGS = {
     ABSTRACT: "abstract|summary",
     "Introduction": "introduction|background",
@@ -29,8 +30,7 @@ _HEADINGS = {
     "Discussion": "discussion",
     "Conclusions": "conclusions?",
     ACKNOWLEDGEMENTS: "acknowledge?ments?|funding",
-    AFFILIATIONS: "author (?:details|affiliations)|affiliations",
-    REFERENCES: "references?(?: cited| and notes| list)?|literature cited|bibliography|works cited",
+    REFERENCES: "references(?: cited| and notes)?|reference list|literature cited|bibliography",
     "Appendix": r"appendix(?: \w{1,2})?|supp(?:lementary|lemental|orting) \w+|figure legends",
 }
 _HEADING = regex.compile(
@@ -45,6 +45,13 @@ _INSTITUTION = regex.compile(
 )
 _PROSE = regex.compile(
     r"(?<![\w.@’'-])(?!(?:and|for|the|del|des|der|dos|das|und|für|per|sur|van|von)\b)\p{Ll}{3,}+(?![\w.]*@)"
+)
+_PREPOSITION = regex.compile(r"\b(?:in|at|on|to|from|with|among)\b")
+_AUTHOR = regex.compile(r"\b\p{Lu}\. |\p{Ll},? ?[\d*†]|\p{Ll}, \p{Lu}|^[\W\d]+$")
+_AUTHOR_DETAILS = regex.compile(r"(?:Author [Dd]etails|(?:Author )?[Aa]ffiliations)(?::|\s*$)")
+_CITATION = regex.compile(  # a year, a volume and page, a link or an author with initials
+    r"\(\d{4}\w?\)|\b(?:19|20)\d\d[;:]|\d: ?\w?\d|doi|https?:"
+    r"|\p{Ll},? \p{Lu}{1,2}[.,]|\p{Lu}\. ?\p{Lu}\."
 )
 _DOI = regex.compile(r"(?i)\bdoi(?:\.org/|:? ?)(10\.\d+/\S*[^\s.,;)])")
 
@@ -90,28 +97,53 @@ def _read_pages(document: Any) -> tuple[list[str], list[int]]:
 
 
 def label_lines(pages: list[str]) -> Iterator[tuple[str, str]]:
-    """Each line with its section. Tables and figures may follow the references."""
+    """Each line with its section.
+
+    A page's columns may come out of order, so long prose among the references is kept as text.
+    """
+    for section, pairs in groupby(_label_by_headings(pages), key=lambda pair: pair[0]):
+        if section != REFERENCES:
+            yield from pairs
+            continue
+        for is_cited, run in groupby((line for _, line in pairs), key=_is_citation):
+            lines = list(run)
+            is_prose = not is_cited and sum(map(len, lines)) > _MAX_CITED_TITLE
+            yield from (("" if is_prose else REFERENCES, line) for line in lines)
+
+
+def _label_by_headings(pages: list[str]) -> Iterator[tuple[str, str]]:
+    """Tables and figures may follow the references. Affiliations are on the first page, unless
+    they have a heading."""
     section = ""
     for number, page in enumerate(pages):
-        in_address = False
-        for position, line in enumerate(page.split("\n")):
+        may_have_addresses, in_address, previous = number == 0, False, ""
+        for line in page.split("\n"):
             if heading := _HEADING.fullmatch(line.strip()):
-                title = list(_HEADINGS)[heading.lastindex - 1]
-                # A lone "Reference" is more often a table's column.
-                section = section if line.strip().lower() == "reference" else title
-            elif section in (REFERENCES, AFFILIATIONS) and (caption := _CAPTION.match(line)):
+                section = list(_HEADINGS)[heading.lastindex - 1]
+            elif section == REFERENCES and (caption := _CAPTION.match(line)):
                 section = "Table" if caption[1].lower() == "table" else "Figure"
-            if number == 0 and position > 0:
-                in_address = _is_address(line, in_address)
-            yield AFFILIATIONS if in_address and not heading else section, line
-        if section == AFFILIATIONS:
-            section = ""
+            if _AUTHOR_DETAILS.match(line):
+                may_have_addresses = in_address = True
+            elif may_have_addresses:
+                in_address = not heading and _is_address(line, previous, in_address)
+            yield AFFILIATIONS if in_address else section, line
+            previous = line
 
 
-def _is_address(line: str, follows_one: bool) -> bool:
-    """A line of names and commas, with no prose, that has an institution or follows one."""
-    if len(line) > 1000 or _PROSE.search(line):
+def _is_citation(line: str) -> bool:
+    return _CITATION.search(line) is not None
+
+
+def _is_address(line: str, previous: str, follows_one: bool) -> bool:
+    """A line of names and commas, with no prose. A title can look like that, so the first must
+    have an institution, and either start with it or follow the authors."""
+    if not previous or len(line) > 2000 or _PROSE.search(line):
         return False
-    if _INSTITUTION.search(line):
-        return "," in line or follows_one
-    return follows_one and ("," in line or 0 < len(line.split()) <= 3)
+    institution = _INSTITUTION.search(line)
+    if follows_one:
+        return bool(institution) or "," in line or 0 < len(line.split()) <= 3
+    if not institution or "," not in line or _PREPOSITION.search(line):
+        return False
+    return institution.start() < 4 or bool(
+        _AUTHOR.search(previous[-200:]) and not _PREPOSITION.search(previous)
+    )

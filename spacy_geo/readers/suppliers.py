@@ -91,9 +91,10 @@ def _is_supplier(before: str, name: str, after: str) -> bool:
     if bracket is None:
         return "," in before[len(lead) :] and _ends_in_supplier(lead)
     outside, inside = lead[: bracket.start()].rstrip(), lead[bracket.end() :]
-    if _FIRM.search(inside.rpartition(";")[2]) or _FIRM.fullmatch(name):
+    item = inside.rpartition(";")[2]
+    if _FIRM.search(item) or _FIRM.fullmatch(name):
         return True
-    if not _ENDS_ADDRESS.match(after) or _NO_ADDRESS.search(inside.rpartition(";")[2]):
+    if not _ENDS_ADDRESS.match(after) or _NO_ADDRESS.search(item + regex.split("[;)]", after)[0]):
         return False
     return _follows_product(outside, inside)
 
