@@ -118,10 +118,12 @@ def main() -> None:
                 compare_workers("locate", posts, post_count, scratch),
             )
         if args.only in (None, "memory"):
+            # Both have the longest article, whose size sets the peak whatever comes around it.
+            few_articles = sorted(articles, key=lambda path: -path.stat().st_size)[::10]
             few_posts, _ = take_posts(args.posts, post_count // 10, scratch)
             show(
                 ["peak memory with two workers, a tenth of the input", "all of the input"],
-                compare_memory("places", articles[::10], articles, scratch),
+                compare_memory("places", sorted(few_articles), articles, scratch),
                 compare_memory("locate", few_posts, posts, scratch),
             )
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..readers.inputs import check_format
 from ..readers.record import Problem
+from ..writers.brat import ONLY_PLACES
 from ..writers.output import Output
 from ..writers.result import Result
 from .fingerprint import fingerprint, survey
@@ -41,9 +42,7 @@ def run_job(
     if not isinstance(output, Output):
         output = Output(None if output is None else Path(output))
     monitor = monitor or Monitor()
-    check_format(job.input_format)
-    if any(output.holds(Path(name)) for name in job.inputs):
-        raise ValueError(f"{output.path} is an input too. Name another file for the output.")
+    _check_job(job, output)
     if scheduler:
         _check_cluster_options(output, workers, finish)
     inputs = survey(input_files(job, output.holds))
@@ -65,9 +64,22 @@ def run_job(
             keep_text = output.format.needs_text or finish is not None
             done = _replay(journal, batches, inputs.size_bytes, monitor)
             new = stack.enter_context(closing(_compute(job, keep_text, batches, workers)))
-            output.write((finish or iter)(chain(done, _record(new, journal, monitor))))
+            results = chain(done, _record(new, journal, monitor))
+            first = list(islice(results, 1))
+            if not first and monitor.errors and output.is_taken:
+                monitor.say(f"note: no document could be read, so {output.path} stays as it was.")
+            else:
+                output.write((finish or iter)(chain(first, results)))
     monitor.end()
     return monitor
+
+
+def _check_job(job: Job, output: Output) -> None:
+    check_format(job.input_format)
+    if any(output.holds(Path(name)) for name in job.inputs):
+        raise ValueError(f"{output.path} is an input too. Name another file for the output.")
+    if output.format.name == "brat" and "toponym" not in job.pipes:
+        raise ValueError(ONLY_PLACES)
 
 
 def _check_cluster_options(output: Output, workers: int | None, finish: Finish | None) -> None:

@@ -1,6 +1,8 @@
 """What `places` and `locate` share: running a job, with progress and messages on stderr."""
 
+import shutil
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -13,44 +15,55 @@ from ..batch.run import Finish
 from ..writers.output import Output, Writer
 
 _BAR = "{percentage:3.0f}%|{bar}| {desc}, {elapsed} so far, {remaining} left"
+_LINE = "{percentage:.0f}%: {desc}, {elapsed} so far, {remaining} left"
 _COUNTER = "{desc}, {elapsed} so far"
+_QUIET_SECONDS = 2  # a shorter run shows no progress
 
 
-class _Terminal(Monitor):
-    """A bar on a terminal, and now and then an update in a log."""
+class _Progress(Monitor):
+    """A bar on a terminal. A log gets a line now and then, and less often as the run goes on."""
 
-    bar: Any = None
+    def __init__(self) -> None:
+        super().__init__()
+        self._is_terminal = sys.stderr.isatty()
+        self._has_bar = False
 
     def say(self, message: str) -> None:
-        if self.bar is None:
-            typer.echo(message, err=True)
-        else:
-            self.bar.write(message, file=sys.stderr)
+        self.close()
+        typer.echo(message, err=True)
 
     def begin(self, total_bytes: int | None, done_bytes: int) -> None:
-        from tqdm import tqdm
-
         if self.results:
             self.say(f"note: resuming after {self.results:,} documents.")
-        self._resumed = self.results
-        self.bar = tqdm(
-            total=total_bytes,
-            initial=done_bytes,
-            bar_format=_BAR if total_bytes else _COUNTER,
-            delay=2,
-            mininterval=0.5 if sys.stderr.isatty() else 10,
-            miniters=0,
-            smoothing=0,
-        )
+        self._total_bytes, self._bytes = total_bytes, done_bytes
+        self._start = time.monotonic(), self.results, done_bytes
+        self._due: float = _QUIET_SECONDS
 
     def advance(self, size_bytes: int) -> None:
-        rate = (self.results - self._resumed) / max(self.bar.format_dict["elapsed"], 1e-3)
-        self.bar.set_description_str(f"{self.results:,} documents, {rate:,.1f}/s", refresh=False)
-        self.bar.update(size_bytes)
+        from tqdm import tqdm
+
+        self._bytes += size_bytes
+        started, results_then, bytes_then = self._start
+        if (elapsed := time.monotonic() - started) < self._due:
+            return
+        self._due = elapsed + (0.3 if self._is_terminal else min(5 + elapsed / 5, 300))
+        layout = _COUNTER if not self._total_bytes else _BAR if self._is_terminal else _LINE
+        line = tqdm.format_meter(
+            self._bytes,
+            self._total_bytes,
+            elapsed,
+            ncols=shutil.get_terminal_size().columns - 1 if self._is_terminal else None,
+            prefix=f"{self.results:,} documents, {(self.results - results_then) / elapsed:,.1f}/s",
+            bar_format=layout,
+            initial=bytes_then,
+        )
+        self._has_bar = self._is_terminal
+        typer.echo("\r" * self._has_bar + line, err=True, nl=not self._has_bar)
 
     def close(self) -> None:
-        if self.bar is not None:
-            self.bar.close()
+        if self._has_bar:
+            typer.echo("\r\x1b[K", err=True, nl=False)
+        self._has_bar = False
 
 
 def run(
@@ -65,7 +78,7 @@ def run(
     writer: Writer | None = None,
 ) -> None:
     """`finish` is `run_job`'s, and `writer` is `Output`'s. Exit with 1 if any input failed."""
-    target, monitor = Output(output, output_format, writer), _Terminal()
+    target, monitor = Output(output, output_format, writer), _Progress()
     settings: dict[str, Any] = {"workers": workers, "resume": resume, "scheduler": scheduler}
     try:
         with closing(monitor):

@@ -7,6 +7,7 @@ from typing import Any
 
 from .result import Result
 
+ONLY_PLACES = "brat marks names in a text, so only `places` can write it."
 _CONFIG = "[entities]\nLocation\n\n[relations]\n\n[events]\n\n[attributes]\n"
 _LINE = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 
@@ -16,7 +17,7 @@ def write_brat(results: Iterable[Result], folder: Path) -> None:
     (folder / "annotation.conf").write_text(_CONFIG)
     for number, result in enumerate(results, start=1):
         if "toponyms" not in result.fields:
-            raise ValueError("brat marks names in a text, so only `places` can write it.")
+            raise ValueError(ONLY_PLACES)
         name = re.sub(r"[^A-Za-z0-9-]+", "_", Path(str(result.id)).name)[:80]
         (folder / f"{number:06}_{name}.txt").write_bytes(result.text.encode())
         (folder / f"{number:06}_{name}.ann").write_bytes("".join(_standoff(result)).encode())

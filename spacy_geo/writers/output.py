@@ -58,7 +58,7 @@ class Output:
         writer: Writer | None = None,
         default: str = "jsonl",
     ) -> None:
-        self.path = None if path is None or str(path) == "-" else path
+        self.path = None if path is None or str(path) in ("-", "/dev/stdout") else path
         name = self.path.name.lower() if self.path else ""
         self.is_gzipped = name.endswith(".gz")
         extension = Path(name.removesuffix(".gz")).suffix
@@ -77,6 +77,11 @@ class Output:
         self._target = Path(self.path or "-").resolve()
         self.work = self._target.with_name(f".{self._target.name}.partial")
         self.draft = self.work / "draft"
+
+    @property
+    def is_taken(self) -> bool:
+        """Whether an older output is there."""
+        return not self.is_stream and (self._target.is_file() or any(self._target.glob("*")))
 
     def holds(self, path: Path) -> bool:
         """Whether `path` is the output, a part of it, or one of its working files."""
@@ -115,8 +120,7 @@ class Output:
         if not as_folder and self._target.is_dir():
             raise ValueError(f"{self.path} is a folder. Name a file for the output.")
         # Its files may be people's corrections, and no folder can be swapped in one step.
-        is_taken = self._target.is_file() or any(self._target.glob("*"))
-        if as_folder and is_taken:
+        if as_folder and self.is_taken:
             raise ValueError(f"{self.path} exists. This output is a folder: name a new one.")
 
     def write(self, results: Iterable[Result]) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import spacy_geo
-from spacy_geo.batch import Job, Monitor, run_job
+from spacy_geo.batch import Job, run_job
 from spacy_geo.batch.journal import Journal
 from spacy_geo.writers.result import Result
 
@@ -69,10 +69,9 @@ def test_a_run_that_ran_out_of_space_resumes(bench, unbroken, cli):
     assert len(done) > 1 and done + first_ids(bench) == list(range(0, 1500, 256))
 
 
-class Interrupter(Monitor):
-    def advance(self, size_bytes):
-        if self.results > 500:
-            raise KeyboardInterrupt
+def interrupt(monitor, size_bytes):
+    if monitor.results > 500:
+        raise KeyboardInterrupt
 
 
 @pytest.fixture
@@ -82,7 +81,7 @@ def interrupted(bench, cli, monkeypatch):
     def run(*options):
         bench.write_input()
         with monkeypatch.context() as patch:
-            patch.setattr("spacy_geo.cli.run._Terminal.advance", Interrupter.advance)
+            patch.setattr("spacy_geo.cli.run._Progress.advance", interrupt)
             assert cli("places", "in.jsonl", "-o", "out.jsonl", "--workers", 0, *options)[0] == 130
         bench.take_log()
 

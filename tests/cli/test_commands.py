@@ -93,6 +93,20 @@ def test_the_examples_of_the_docs_run(cli, root, tmp_path, monkeypatch, page):
             exec(code, {"__name__": "__main__"})
 
 
+def test_a_mistyped_input_leaves_the_old_output(cli, tmp_path):
+    (old := tmp_path / "out.csv").write_text("old")
+    code, _, err = cli("places", tmp_path / "missing.txt", "-o", old)
+    assert (code, old.read_text(), list(tmp_path.iterdir())) == (1, "old", [old])
+    assert "stays as it was" in err
+
+
+def test_progress_has_the_rate_and_the_time_left(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("spacy_geo.cli.run._QUIET_SECONDS", 0)
+    (tmp_path / "a.jsonl").write_text(f'{{"text": "", "more": "{"x" * 999}"}}\n' * 512)
+    err = cli("places", tmp_path / "a.jsonl")[2]
+    assert re.match(r"5\d%: 256 documents, [\d,.]+/s, [\d:]+ so far, [\d:]+ left\n", err)
+
+
 def test_unknown_files_in_a_folder_get_one_notice(cli, tmp_path):
     for name in ("a.txt", "b.png", "c.png"):
         (tmp_path / name).write_text("Peru")
@@ -112,6 +126,7 @@ def test_a_document_past_the_limit_is_refused(cli, tmp_path, monkeypatch):
     ("options", "message"),
     [
         (["-o", "out.docx"], "extension"),
+        (["--output-format", "brat"], "Name it with -o"),
         (["-o", "a.jsonl"], "an input too"),
         (["--model", "nowhere"], "nowhere"),
         (["--gazetteer", "none.sqlite"], "gazetteer build"),
