@@ -96,8 +96,10 @@ def _read_as(
     entry: Entry, fit: float, mention: Mention, mentions: Sequence[Mention], hints: Hints
 ) -> _Reading | None:
     """Weigh a candidate, and add the weight of each other name that can lie around it."""
+    # In "Songkhla, Hat Yai" the first is the province, and not a town beside the second.
+    is_area_too = any(holds(area, entry) and area.kind == "admin1" for area, _ in mention.candidates)
     offers = [
-        (max(_support(entry, fit, *candidate) for candidate in other.candidates), other.words)
+        (max(_support(entry, fit, *c, is_area_too) for c in other.candidates), other.words)
         for other in mentions
         if other.candidates and not other.words & mention.words
     ]
@@ -130,13 +132,13 @@ def _is_seat(town: Entry, district: Entry) -> bool:
     return is_vague or holds(district, town)
 
 
-def _support(entry: Entry, fit: float, other: Entry, other_fit: float) -> float:
+def _support(entry: Entry, fit: float, other: Entry, other_fit: float, is_area_too: bool) -> float:
     if other.id == entry.id:
         return 0.0
     weight = _weight(other, other_fit)
     if holds(other, entry):
         return weight
-    if entry.kind not in ("admin2", "city") or other.country != entry.country:
+    if is_area_too or entry.kind not in ("admin2", "city") or other.country != entry.country:
         return 0.0
     km = km_to(other, entry.lat, entry.lon)
     if other.kind == "admin1":  # borders move, and a large town may since have left its province

@@ -4,8 +4,8 @@ import re
 
 _MISSING = re.compile(
     r"(?:missing\b.*|not[ _](?:applicable|collected|provided|available|known|determined|recorded"
-    r"|specified|reported)|restricted[ _]access|unknown|unk|unspecified|uncalculated|none|null|nan"
-    r"|n[./]?[ad]\.?|#n/a|[\W_]*)",
+    r"|specified|reported)|restricted[ _]access|unknown|unk|unspecified|uncalculated|none|null|(?-i:nan|NaN)"
+    r"|n[./]?a\.?|n[./]d\.?|#n/a|[\W_]*)",
     re.IGNORECASE,
 )
 

@@ -55,11 +55,10 @@ class Scene:
         self._named_provinces = cache(self._count_provinces)
         self._resolve = cache(self._resolve_parts)
 
-    def _glance(self, text: str, province: str | None = None) -> Entry | None:
+    def _glance(self, text: str, province: str | None = None) -> Resolution | None:
         """The place that running text seems to name, here or abroad."""
         hints = Hints({province: 1.0} if province else {})
-        found = resolve([Part(text)], self.finder, hints, running=True)
-        return found and found.entry
+        return resolve([Part(text)], self.finder, hints, running=True)
 
     def _province_in(self, text: str) -> str | None:
         named = (e for e in self._sure_entries((Part(text),), True) if e.kind == "admin1")

@@ -137,11 +137,12 @@ class Lines:
         self, text: str, block: _Block, scene: Scene, province: str | None = None
     ) -> bool:
         """With no heading that promises places, "PA" is a gene and "Bos" a genus."""
-        entry = scene.glance(text, province)
-        if entry is None or headings.heads_places(block.header):
-            return entry is not None
-        is_known = entry.prominence >= 4 or scene.province_in(text) or entry.kind == "admin2"
-        return bool(is_known) and entry.match != Match.CODE
+        found = scene.glance(text, province)
+        if found is None or headings.heads_places(block.header):
+            return found is not None
+        entry, score = found
+        is_known = entry.prominence >= 4 or entry.kind == "admin2" or score > 0.75
+        return is_known and entry.match != Match.CODE
 
     def _own_text(
         self, i: int, start: int, block: _Block, scene: Scene, province: str | None

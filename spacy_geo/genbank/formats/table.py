@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from sys import intern
 from typing import IO
 
 from ...readers.record import Problem, UnknownFormat
@@ -24,7 +25,7 @@ def read_rows(
         for line, cells, fault in rows:
             if fault:
                 yield Problem(f"{name}, line {line}", fault)
-            yield dict(zip(columns, cells, strict=True))
+            yield dict(zip(columns, map(intern, cells), strict=True))
     if headless and len(headless) == count:
         raise UnknownFormat(
             f"no column holds locations, accessions or strains. {next(iter(headless.values()))} "
