@@ -35,6 +35,7 @@ class Phrase:
     words: tuple[str, ...]
     start: int
     kind: str | None
+    running: bool = False
 
     def core(self) -> range:
         """The words left once "near", "Province" and the like are off both ends."""
@@ -57,7 +58,7 @@ def split_phrases(parts: Iterable[Part], running: bool = False) -> list[Phrase]:
             words = [] if is_missing(piece) else _WORD.findall(piece)[:_MOST_WORDS]
             for run in _capitalised_runs(words) if running else [words]:
                 if run:
-                    phrases.append(Phrase(tuple(run), start, kind))
+                    phrases.append(Phrase(tuple(run), start, kind, running))
                     start += len(run)
     return phrases
 
@@ -143,8 +144,7 @@ class Finder:
                 found.append((entry, fit))
         abroad = [entry for entry, exact in named if exact and not self.territory.admits(entry)]
         if self.foreign and not any(entry.kind in ("admin1", "country") for entry, _ in found):
-            is_name = len(query.exact[0]) > 2
-            found += [(entry, _FOREIGN) for entry in abroad if entry.kind == "country" and is_name]
+            found += [(entry, _FOREIGN) for entry in abroad if entry.kind == "country"]
         # "Gulf of Mexico" is no mention of Mexico, Missouri.
         is_taken = len(words) > 1 and any(entry.kind in ("feature", "region") for entry in abroad)
         return found if found or is_taken else None
@@ -157,19 +157,23 @@ class Finder:
             exact = key in query.exact
             for entry in (*self.atlas.named(key), *self.territory.extra.get(key, ())):
                 if entry.match == Match.CODE:
-                    fits = entry.kind in ("admin1", "country") and _may_be_code(phrase, span)
-                elif len(key) < 3:
-                    fits = is_whole and entry.match == Match.NAME
+                    fits = _may_be_code(entry, key, phrase, span)
+                elif len(key) < 3 or (phrase.running and len(key) < 5 and words[0].isupper()):
+                    fits = is_whole and entry.match == Match.NAME and not phrase.running
                 else:
                     fits = not is_common or _may_be_common(entry, phrase, span, exact)
                 if fits and entry.match != Match.DEMONYM:
                     yield entry, exact
 
 
-def _may_be_code(phrase: Phrase, span: range) -> bool:
+def _may_be_code(entry: Entry, key: str, phrase: Phrase, span: range) -> bool:
     """A code stands alone, or in capitals at one end of a name."""
+    if entry.kind not in ("admin1", "country") or len(key) < 2:
+        return False
+    if entry.kind == "country" and len(key) == 2 and key not in ("uk", "us"):
+        return False
     if len(span) == len(phrase.words):
-        return True
+        return not phrase.running or len(key) > 3 or phrase.words[0].isupper()
     is_first = span.start == 0 and phrase.words[span.stop][0].isupper()
     return phrase.words[span.start].isupper() and (is_first or span.stop == len(phrase.words))
 

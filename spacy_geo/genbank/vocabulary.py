@@ -59,6 +59,6 @@ COMMON = (
         water soil sediment sewage environment wetland mangrove leaf root air dead alive fatal mild
         severe spring summer autumn fall winter january february march april may june july august
         september october november december jan feb mar apr jun jul aug sep sept oct nov dec
-        state province county district city town village region area country"""
+        bank genbank institutes health science research state province county district city town village region area country"""
     )
 )

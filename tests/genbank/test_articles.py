@@ -84,7 +84,7 @@ def test_the_sampling_site_scores_under_a_row(articles):
 @pytest.mark.parametrize(
     ("methods", "expected"),
     [
-        ("Ticks were collected in Malindi and Kilifi.", "Kilifi County/Kilifi County"),
+        ("Ticks were collected in Malindi and Mariakani.", "Kilifi County/Kilifi County"),
         ("Ticks were collected in Malindi and Naivasha.", "Kenya"),
         ("Ticks were collected in Kampala, Uganda.", "Kenya"),
         ("Ticks were collected nationwide. Controls were collected in Malindi.", "Kenya"),

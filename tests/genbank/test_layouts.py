@@ -89,7 +89,7 @@ LAYOUTS = {
     ),
     "several segments": (
         "Kenya",
-        """Isolate | S | M | District
+        """Isolate | S | M | Town
         K-11 | MN000001 | MN000002 | Malindi
         K-13 | MN000003 | MN000004 | Naivasha""",
         KENYA,

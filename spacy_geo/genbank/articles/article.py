@@ -9,6 +9,7 @@ from itertools import pairwise
 from pathlib import PurePath
 
 from ...readers.record import Record, Section
+from ...readers.suppliers import mark_suppliers
 from ...words import sentence_starts
 from .clues import Clue, Scene
 from .grids import Find, Grid, split_grids
@@ -48,7 +49,8 @@ class Document:
         found = []
         for section in self._prose:
             text = self.record.text[section.start : section.end]
-            toponyms = sorted(self.tag(text))
+            named = sorted(self.tag(text))
+            toponyms = [s for s, sells in zip(named, mark_suppliers(text, named), strict=True) if not sells]
             for start, end in pairwise([*sentence_starts(text), len(text)]):
                 own = toponyms[bisect_right(toponyms, (start,)) : bisect_right(toponyms, (end,))]
                 sentence = Sentence(text[start:end], [(a - start, b - start) for a, b in own])
@@ -73,13 +75,10 @@ class Document:
     def _sentence_clue(self, hit: Hit, hits: Sequence[Hit]) -> Clue | None:
         at = bisect_right(self.sentences, hit.start, key=lambda found: found[0]) - 1
         start, _, sentence = self.sentences[at]
-        text, offset = sentence.text, hit.start - start
+        text = sentence.text
         # A table has no full stops, and so runs into the sentence before or after it.
-        top = text.rfind("\n", 0, max(0, text.rfind("\n", 0, offset))) + 1
-        near = text[top:].split("\n", 3)[:3]
-        if text.count("\n") > 3 and not any(
-            map(is_prose, near[: 2 if top or "\n" in text[:offset] else 1])
-        ):
+        line, lines = text.count("\n", 0, hit.start - start), text.split("\n")
+        if len(lines) > 3 and not any(map(is_prose, lines[max(0, line - 1) : line + 1])):
             return None
         inside = [h for h in hits if start <= h.start < start + len(text)]
         own, *others = (

@@ -24,6 +24,7 @@ from .identifiers import Accessions, Hit, Names
 from .library import Bundle
 from .sentences import Span
 
+_SURE_ANYWHERE = 0.6  # the score that a name needs with no country to bound it
 _LONGEST_QUOTE = 600  # characters
 
 
@@ -113,6 +114,8 @@ class ArticleReader:
         )
         evidence = f"{document.name}: {quote}"
         entry, score = found or (None, 1.0)
+        if territory.whole is None and score < _SURE_ANYWHERE:
+            entry = None
         if entry and not territory.admits(entry):
             if clue.source != "article_site":
                 self.evidence.abroad[i] = Finding(entry, score, clue.source, evidence)

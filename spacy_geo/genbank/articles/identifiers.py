@@ -11,7 +11,7 @@ from ..samples import Sample
 _ONE = (
     r"([A-Z]{1,6}|[A-Z]{2,3}[_ ](?=\d{6})|[A-Z]{2}_[A-Z]{2,4})(\d{5,12})(?!\d)(?:\.\d{1,2}(?!\d))?"
 )
-_DASH = r"[-‐‑‒–—−~]"
+_DASH = r"[-\xad‐‑‒–—−~]"
 ACCESSION = re.compile(
     rf"(?<![A-Z\d]){_ONE}"
     rf"(?:\s*(?:{_DASH}+|to|through|thru)\s*(?:\1(\d{{5,12}})|(\d{{5,12}}))(?!\d)(?:\.\d(?!\d))?"

@@ -19,19 +19,22 @@ _GRAMMAR = re.compile(
     r"(?<![\w/-])(?:[Tt]he|was|were|is|are|been|has|have|had|from|in|with|and|for|by|that|which|at"
     r"|as|[Ww]e|an?|on)(?![\w/.-])"
 )
-_LIST = re.compile(r"\d\)[,;] |[,;]\s*\Z")
+_LIST = re.compile(r"\d{5}[)\]][,;.] |\d{5}[,;] (?:and|[A-Z]:|\S+/)|[,;]\s*\Z")
 _CAPTION = re.compile(r"\s*(?:Supplementary |Appendix )?(?:Table|Fig(?:ure|\.))\s*S?[\dIVX]", re.I)
 _CITATION = re.compile(r"\S+ (?:et al\b\.?|(?:and|&) \S+(?=,? \(?(?:19|20)\d\d))")
 _CODE = re.compile(r"[^\s(),;]*\d[^\s(),;]*")
 _UNKNOWN = re.compile(r"\b(?:unknown|not (?:known|recorded|available))\b", re.I)
 _LONGEST_ROW = 300  # characters
 _MOST_LINES_IN_CELL = 4
+_FEWEST_ROWS = 3  # of a table that has no header
 
 
 def is_prose(line: str) -> bool:
-    grammar = len(_GRAMMAR.findall(line))
+    words = line.split()
+    plain = sum(word.isalpha() and word.islower() for word in (w.strip(".,;") for w in words))
     ends_clause = re.search(r"(?:[a-z]{3}|[\d)])\.\s*\Z|[a-z]-\s*\Z", line) is not None
-    return len(line) > _LONGEST_ROW or grammar + ends_clause > 1 or _LIST.search(line) is not None
+    signs = len(_GRAMMAR.findall(line)) + ends_clause + (plain > 3 and 2 * plain >= len(words))
+    return len(line) > _LONGEST_ROW or signs > 1 or _LIST.search(line) is not None
 
 
 def _shape(code: str) -> str:
@@ -71,6 +74,8 @@ class Lines:
         start, end = hit.start - self._starts[i], hit.end - self._starts[i]
         shape = None if hit.is_accession else _shape(self.lines[i][start:end])
         block = self._block(self._runs[i], shape, scene)
+        if not block.header and len(block.ids) < _FEWEST_ROWS:  # a line of a paragraph, then
+            return None
         if hit.is_weak and (self.lines[i][:start].strip() or not block.header):
             return None
         province = self._province_above(i, block, scene)
@@ -204,6 +209,8 @@ class Lines:
     def _has_unknown_name(self, i: int, block: _Block, scene: Scene) -> bool:
         """A host's name recurs beside known places. A village that we lack does not."""
         words = _name_words(self._words(i, block)) - scene.finder.common
+        if re.search(r"/\s*[^\W\d]{3,}\s*/", self.lines[i]):  # a strain's name, with a place of its own
+            return True
         for k in block.rows if words else ():
             text = self._words(k, block)
             if words & _name_words(text) and self._is_place(text, block, scene):

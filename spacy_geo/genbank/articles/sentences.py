@@ -41,6 +41,10 @@ _WIDESPREAD = re.compile(
 )
 _INTRODUCES_NAME = re.compile(r"(?:isolate|strain|sample|specimen)s?\s*\Z", re.IGNORECASE)
 _CODE = re.compile(r"(?<![\w/-])(?=[\w/-]*\d)(?=[\w/-]*[A-Za-z])[\w/-]{3,}")
+_IN_LIST = re.compile(r"(?:[\s,;:]|and|\(\w{1,7}(?: \w+)?\)|\b[A-Z]\w{0,2}(?=:))*")
+# After a place: "Nan (AB000001)", or "A/duck/Nan/1/2013(H5N1), AB000001".
+_LABELS = re.compile(r"[^(),;\d]{0,30}[(\[:][^()]*|/\S*\s*(?:\(\w+\))?[\s,(\[]*(?:\w+:\s*)?")
+_LEADS_TO = re.compile(r"[\s,(]*|[^;]*\b(?:from|in|at|near)\b[^;]*")
 _FARTHEST = 200  # characters between a record's name and its place
 
 
@@ -92,7 +96,7 @@ def sentence_clue(sentence: Sentence, hit: Hit, hits: Sequence[Hit]) -> Clue | N
     if hit.is_weak and not _INTRODUCES_NAME.search(text, 0, hit.start):
         return None
     sites = [site for site in sentence.sites() if not hit.start <= site[0] < hit.end]
-    codes = _code_spans(text, hit, hits)
+    codes = _code_spans(text, hit, hits) or [(hit.start, hit.end)]
     if "respectively" in text and (paired := _pair_in_order(sentence, hit, codes)):
         own = [paired]
     else:
@@ -126,16 +130,23 @@ def _pair_in_order(sentence: Sentence, hit: Hit, codes: Sequence[Span]) -> Span 
 
 
 def _choose_sites(text: str, hit: Hit, codes: Sequence[Span], sites: Sequence[Span]) -> list[Span]:
-    """Where codes and places alternate, the places on the side that the sentence's order shows."""
-    left = max((end for _, end in codes if _between(sites, end, hit.start)), default=0)
-    right = min((start for start, _ in codes if _between(sites, hit.end, start)), default=len(text))
-    before, after = _between(sites, left, hit.start), _between(sites, hit.end, right)
-    if left == 0 and right == len(text):
-        return [*before, *after]
-    if before and re.fullmatch(r"[^()]{0,30}[(\[:][^()]*", text[before[-1][1] : hit.start]):
-        return before[-1:]  # "Nan (AB000001)"
-    ends_with_place = sites[-1][0] >= codes[-1][1]
-    return after if ends_with_place or sites[0][0] >= codes[0][1] else before
+    """In a sentence about several samples, the place that its wording ties to this one."""
+    groups = [codes[0]]
+    for start, end in codes[1:]:
+        if _IN_LIST.fullmatch(text, groups[-1][1], start):
+            start = groups.pop()[0]
+        groups.append((start, end))
+    if len(groups) == 1 or not sites:
+        return list(sites)
+    at = min(sum(end <= hit.start for _, end in groups), len(groups) - 1)
+    edges = [0, *(edge for group in groups for edge in group), len(text)]
+    left, start, end, right = edges[2 * at : 2 * at + 4]
+    before, after = _between(sites, left, start), _between(sites, end, right)
+    if before and _LABELS.fullmatch(text, before[-1][1], start):
+        return before[-1:]
+    if sites[-1][0] >= codes[-1][1] or sites[0][0] >= codes[0][1]:  # places follow their codes
+        return after if after and _LEADS_TO.fullmatch(text, end, after[0][0]) else []
+    return before if before and ";" not in text[before[-1][1] : start] else []
 
 
 def _between(sites: Sequence[Span], start: int, end: int) -> list[Span]:
