@@ -55,6 +55,8 @@ def split_phrases(parts: Iterable[Part], running: bool = False) -> list[Phrase]:
     phrases, start = [], 0
     for text, kind in parts:
         for piece in _BREAK.split(unicodedata.normalize("NFC", text)):
+            if running:  # "Chiang-mai"
+                piece = re.sub(r"(?<=\w\w-)[a-z]", lambda letter: letter[0].upper(), piece)
             words = [] if is_missing(piece) else _WORD.findall(piece)[:_MOST_WORDS]
             for run in _capitalised_runs(words) if running else [words]:
                 if run:
@@ -113,7 +115,8 @@ class Finder:
                 continue
             entries = [entry for area in areas for entry in self.atlas.sounding_like(key, area)]
             if typos:
-                entries += filter(self.territory.admits, self.atlas.misspelt(key))
+                near = filter(self.territory.admits, self.atlas.misspelt(key))
+                entries += [e for e in near if not phrase.running or e.kind != "city"]
             if candidates := [(e, _kind_fit(kind, e)) for e in entries if e.kind != "country"]:
                 found.append(_mention(phrase, span, candidates, 0.7 * coverage))
         return found
@@ -159,7 +162,8 @@ class Finder:
                 if entry.match == Match.CODE:
                     fits = _may_be_code(entry, key, phrase, span)
                 elif len(key) < 3 or (phrase.running and len(key) < 5 and words[0].isupper()):
-                    fits = is_whole and entry.match == Match.NAME and not phrase.running
+                    is_own = is_whole and entry.match == Match.NAME and len(key) > 1
+                    fits = is_own and not phrase.running
                 else:
                     fits = not is_common or _may_be_common(entry, phrase, span, exact)
                 if fits and entry.match != Match.DEMONYM:

@@ -97,7 +97,11 @@ def _read_as(
 ) -> _Reading | None:
     """Weigh a candidate, and add the weight of each other name that can lie around it."""
     # In "Songkhla, Hat Yai" the first is the province, and not a town beside the second.
-    is_area_too = any(holds(area, entry) and area.kind == "admin1" for area, _ in mention.candidates)
+    is_area_too = any(
+        holds(area, entry) and area.kind == "admin1" for area, _ in mention.candidates
+    )
+    if is_area_too and entry.match == Match.ALIAS:  # GeoNames calls many capitals by their province
+        return None
     offers = [
         (max(_support(entry, fit, *c, is_area_too) for c in other.candidates), other.words)
         for other in mentions

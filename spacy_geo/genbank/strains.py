@@ -13,6 +13,7 @@ from .vocabulary import COMMON
 _INFLUENZA = re.compile(r"(?:^|[\s(])[ABCD]\s*/(?=[^/]+/[^/]+/)(.*)")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _PIECE = re.compile(r"[^\W\d_]+(?:[ _'][^\W\d_]+)*|\d+")
+_BESIDE_CODE = re.compile(r"[ _](?=[A-Z]{1,3}(?![^\W\d_]))|(?<=(?<![^\W\d_])[A-Z]{2})[ _]")
 _LONGEST = 200  # characters
 _LARGE_TOWN = 4.7  # a prominence: 50,000 people
 _MIN_LETTERS = 4
@@ -27,7 +28,11 @@ def read_strain(
     if match := _INFLUENZA.search(name):
         return _read_influenza(match[1].split("/"), territory, atlas)
     own_words = frozenset(fold_words(organisms))
-    pieces = [p for p in _PIECE.findall(name) if not own_words.issuperset(fold_words(p))]
+    pieces = [
+        p
+        for p in _PIECE.findall(_BESIDE_CODE.sub("/", name))
+        if not own_words.issuperset(fold_words(p))
+    ]
     lands = {i: land for i, piece in enumerate(pieces) if (land := _country(piece, name, atlas))}
     country = None
     if territory.whole is None:
@@ -55,11 +60,11 @@ def _read_influenza(fields: list[str], territory: Territory, atlas: Atlas) -> Re
     if len(fields) == 3 and len(names) == 2 and not _is_host(names[0]):
         names.reverse()  # "A/Texas/UR/2006"
     for name in reversed(names[len(fields) > 3 and len(names) == 2 :]):
-        land = find_territory(name, atlas)
+        land = find_territory(name, atlas) if len(name) > 2 else None
         if land and land.whole and territory == WORLD and name_key(name) != "georgia":
             return Resolution(land.whole, 0.85)
         found = resolve([Part(name)], Finder(atlas, territory))
-        if found and (found.entry.prominence >= 4 or territory.whole):
+        if found and (territory.whole or (found.entry.prominence >= 4 and found.score > 0.5)):
             return Resolution(found.entry, 0.85 * found.score)
     return None
 

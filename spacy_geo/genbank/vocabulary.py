@@ -20,7 +20,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 # They may stand inside a name, as in "Rio de Janeiro".
-PARTICLES = _words("de del da do dos das di du la le el al of on upon am an der sur en y e and")
+PARTICLES = _words("de del da do dos das di du la le el al of on upon am an der sur en et y e and")
 # Beside a name they do not change which place is meant.
 FILLERS = PARTICLES | _words(
     """the in at near nr from around outside vicinity suburb suburbs km m mi miles n s e w ne nw se

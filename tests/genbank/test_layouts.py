@@ -251,10 +251,14 @@ def test_a_row_that_wraps(articles, rows):
 
 
 def test_the_tips_of_a_tree(articles):
-    articles.text("99\n12KFm Kilifi (Malindi)31NKn Nakuru (Naivasha)\n14KFm\n87\n7KFmKilifi (Malindi)")
+    articles.text(
+        "99\n12KFm Kilifi (Malindi)31NKn Nakuru (Naivasha)\n14KFm\n87\n7KFmKilifi (Malindi)"
+    )
     assert articles.places("Kenya", "7KFm", "31NKn", "14KFm") == [*KENYA[1:], "Kenya"]
 
 
 def test_a_name_inside_a_longer_one_is_not_that_name(articles):
-    articles.jats("Isolate | Town\nK-11-2 | Garissa\nK-112 | Garissa\nXK-11 | Garissa\nK-11 | Malindi")
+    articles.jats(
+        "Isolate | Town\nK-11-2 | Garissa\nK-112 | Garissa\nXK-11 | Garissa\nK-11 | Malindi"
+    )
     assert articles.places("Kenya", "K-11", "K-1") == [KENYA[0], "Kenya"]

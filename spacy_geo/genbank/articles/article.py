@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 from pathlib import PurePath
 
+from ...readers.article import TITLE
 from ...readers.record import Record, Section
 from ...readers.suppliers import mark_suppliers
 from ...words import sentence_starts
@@ -50,7 +51,9 @@ class Document:
         for section in self._prose:
             text = self.record.text[section.start : section.end]
             named = sorted(self.tag(text))
-            toponyms = [s for s, sells in zip(named, mark_suppliers(text, named), strict=True) if not sells]
+            toponyms = [
+                s for s, sells in zip(named, mark_suppliers(text, named), strict=True) if not sells
+            ]
             for start, end in pairwise([*sentence_starts(text), len(text)]):
                 own = toponyms[bisect_right(toponyms, (start,)) : bisect_right(toponyms, (end,))]
                 sentence = Sentence(text[start:end], [(a - start, b - start) for a, b in own])
@@ -149,6 +152,7 @@ class Article:
                 and not any(word in section.title.lower() for word in _BACKGROUND)
                 and tells_of_sampling(sentence.text)
             ]
-            if clue := site_clue(sampling):
+            title = [found for _, section, found in document.sentences if section.title == TITLE]
+            if clue := site_clue([*sampling, *title]):
                 return document, clue
         return None

@@ -101,7 +101,9 @@ class Grid:
             takes_weak = headings.heads_ids(heading) and not headings.heads_places(heading)
             for i, row in enumerate(self.rows):
                 for hit in find(row[j]) if row[j] else ():
-                    if not hit.is_weak or (takes_weak and hit.end - hit.start == len(row[j])):
+                    if not hit.is_weak or (
+                        takes_weak and hit.end - hit.start == len(row[j].strip("#*†‡"))
+                    ):
                         yield i, hit
 
     def keys(self, i: int) -> set[str]:

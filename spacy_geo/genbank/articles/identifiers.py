@@ -19,7 +19,7 @@ ACCESSION = re.compile(
 )
 # A name may have run into the next cell: "215NPncsNakhon Pathom".
 _TOKEN = re.compile(r"\d+|[^\W\d_]+?(?:(?<=[a-z])(?=[A-Z][a-z]{2})|(?![^\W\d_]))")
-_GAP = re.compile(rf"\s*(?:{_DASH}|[_/.|#:])?\s*")
+_GAP = re.compile(rf"\s*(?:{_DASH}|[_/.|#:()\[\]]){{0,2}}\s*")
 _GOES_ON = re.compile(rf"(?:{_DASH}|[_/])?[^\W_]|\.\d")
 _NEXT_CELL = re.compile(r"[A-Z][a-z]{2}")
 _SUBTYPE = re.compile(r"\s*\([^()]*\)\s*\Z")

@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, groupby, takewhile
@@ -23,6 +24,8 @@ _LIST = re.compile(r"\d{5}[)\]][,;.] |\d{5}[,;] (?:and|[A-Z]:|\S+/)|[,;]\s*\Z")
 _CAPTION = re.compile(r"\s*(?:Supplementary |Appendix )?(?:Table|Fig(?:ure|\.))\s*S?[\dIVX]", re.I)
 _CITATION = re.compile(r"\S+ (?:et al\b\.?|(?:and|&) \S+(?=,? \(?(?:19|20)\d\d))")
 _CODE = re.compile(r"[^\s(),;]*\d[^\s(),;]*")
+_MIXED_CODE = re.compile(r"[A-Z][-_]?\d{2}|\d[/_]\w|\w[/_]\d")
+_STRAIN = re.compile(r"(?<!\S)(?=\S*\d)(?=\S*[/_])[^\s,;()]+")
 _UNKNOWN = re.compile(r"\b(?:unknown|not (?:known|recorded|available))\b", re.I)
 _LONGEST_ROW = 300  # characters
 _MOST_LINES_IN_CELL = 4
@@ -35,6 +38,19 @@ def is_prose(line: str) -> bool:
     ends_clause = re.search(r"(?:[a-z]{3}|[\d)])\.\s*\Z|[a-z]-\s*\Z", line) is not None
     signs = len(_GRAMMAR.findall(line)) + ends_clause + (plain > 3 and 2 * plain >= len(words))
     return len(line) > _LONGEST_ROW or signs > 1 or _LIST.search(line) is not None
+
+
+def _find_breaks(lines: Sequence[str]) -> Iterator[bool]:
+    """Prose and captions end a table. Under a header, a row with a code may be a little wordy."""
+    in_table = False
+    for line in lines:
+        is_break = is_prose(line)
+        if is_break and in_table and len(line) <= _LONGEST_ROW and not line.rstrip().endswith("."):
+            is_break = len(_GRAMMAR.findall(line)) > 2 or not _MIXED_CODE.search(line)
+        is_break = is_break or _CAPTION.match(line) is not None
+        if is_break or not in_table:
+            in_table = not is_break and headings.heads_ids(line) and headings.heads_places(line)
+        yield is_break
 
 
 def _shape(code: str) -> str:
@@ -53,10 +69,11 @@ class _Block:
 
 class Lines:
     def __init__(self, text: str, hits: Sequence[Hit]) -> None:
+        self._text, self._counts = text, Counter(hit.samples for hit in hits if hit.is_weak)
         self.lines = text.splitlines(keepends=True)
         self._starts = [0, *accumulate(map(len, self.lines))]
         self._runs: dict[int, range] = {}
-        is_break = [is_prose(line) or bool(_CAPTION.match(line)) for line in self.lines]
+        is_break = list(_find_breaks(self.lines))
         for broken, numbers in groupby(range(len(self.lines)), is_break.__getitem__):
             run = list(numbers)
             self._runs |= {} if broken else dict.fromkeys(run, range(run[0], run[-1] + 1))
@@ -76,7 +93,7 @@ class Lines:
         block = self._block(self._runs[i], shape, scene)
         if not block.header and len(block.ids) < _FEWEST_ROWS:  # a line of a paragraph, then
             return None
-        if hit.is_weak and (self.lines[i][:start].strip() or not block.header):
+        if hit.is_weak and not (block.header and self._stands_out(hit)):
             return None
         province = self._province_above(i, block, scene)
         kind, quote = headings.kind_asked(block.header), " ".join(self.lines[i].split())
@@ -89,6 +106,13 @@ class Lines:
             quote = f"{quote} [{' '.join(' '.join(self.lines[k] for k in donors).split())}]"
             return Clue("article_table", quote, 0.7, (Part(text, kind),), block.setting, province)
         return None
+
+    def _stands_out(self, hit: Hit) -> bool:
+        """A weak name counts at the start of a line, or as a number that occurs only once."""
+        i = self._line_of(hit)
+        before, name = self.lines[i][: hit.start - self._starts[i]], self._text[hit.start : hit.end]
+        is_serial = re.fullmatch(r"(?!19..$|20..$)\d{3,}", name) is not None
+        return not before.strip() or (is_serial and self._counts[hit.samples] == 1)
 
     def _find_block(self, run: range, shape: str | None, scene: Scene) -> _Block:
         ids = {i: spans for i in run if (spans := self._id_spans(i, shape))}
@@ -116,7 +140,9 @@ class Lines:
             return [match.span() for match in ACCESSION.finditer(line)]
         names = (hit for hit in self._hits.get(i, ()) if not hit.is_accession)
         spans = [
-            (h.start - offset, h.end - offset) for h in names if not h.is_weak or h.start == offset
+            (h.start - offset, h.end - offset)
+            for h in names
+            if not h.is_weak or self._stands_out(h)
         ]
         for code in _CODE.finditer(line):
             is_new = not any(start < code.end() and code.start() < end for start, end in spans)
@@ -133,7 +159,10 @@ class Lines:
         """The text before, between and after the line's codes."""
         edges = [0, *(edge for span in block.ids.get(i, ()) for edge in span), len(self.lines[i])]
         cuts = zip(edges[::2], edges[1::2], strict=True)
-        return [_CITATION.sub(";", self.lines[i][start:end]).strip() for start, end in cuts]
+        chunks = [_CITATION.sub(";", self.lines[i][start:end]).strip() for start, end in cuts]
+        # A strain's name speaks of the place only where no column does.
+        has_column = headings.heads_places(block.header)
+        return [_STRAIN.sub(";", chunk) for chunk in chunks] if has_column else chunks
 
     def _words(self, i: int, block: _Block) -> str:
         return "; ".join(filter(None, self._chunks(i, block)))
@@ -200,8 +229,10 @@ class Lines:
             if wrapped := cell(range(i + 1, i + 2)):
                 return wrapped
         for k in range(i, top - 1, -1):
+            if has_place(k) and k in block.ids:  # only a column with many gaps has spanning cells
+                return [k] if 4 * sum(map(has_place, block.ids)) <= 3 * len(block.ids) else []
             if has_place(k):
-                return [k] if k in block.ids else cell(range(k, top - 1, -1))
+                return cell(range(k, top - 1, -1))
             if self._has_unknown_name(k, block, scene):
                 break
         return []
@@ -209,7 +240,9 @@ class Lines:
     def _has_unknown_name(self, i: int, block: _Block, scene: Scene) -> bool:
         """A host's name recurs beside known places. A village that we lack does not."""
         words = _name_words(self._words(i, block)) - scene.finder.common
-        if re.search(r"/\s*[^\W\d]{3,}\s*/", self.lines[i]):  # a strain's name, with a place of its own
+        if re.search(
+            r"/\s*[^\W\d]{3,}\s*/", self.lines[i]
+        ):  # a strain's name, with a place of its own
             return True
         for k in block.rows if words else ():
             text = self._words(k, block)

@@ -33,7 +33,7 @@ _SAMPLING = re.compile(
     re.IGNORECASE,
 )
 _PAST_WORK = re.compile(
-    r"\bfirst\b|previous|earlier|originally|reported|et al|\[\d|reference|GenBank|ha(?:s|ve)\s+been",
+    r"\bfirst\b|previous|earlier|originally|reported|related|et al|\[\d|reference|GenBank|ha(?:s|ve)\s+been",
     re.IGNORECASE,
 )
 _WIDESPREAD = re.compile(
