@@ -14,7 +14,9 @@ def export(
         list[Path] | None,
         Option(help="With --dev, a corpus for the first stage that skips text. Repeatable."),
     ] = None,
-    dev: Annotated[Path | None, Option(help="A corpus to set that stage's threshold on.")] = None,
+    dev: Annotated[
+        Path | None, Option(help="A corpus to tune that stage and calibrate on.")
+    ] = None,
 ) -> None:
     """Export a trained toponym model to int8 ONNX, which runs without torch."""
     from .. import load

@@ -103,7 +103,7 @@ def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[WordTag
         stretches, words = screen.select(text) if screen and options.screen else everything
         logits = np.tile(_NO_PLACE, (len(text.first), 1))
         logits[words] = _run(session, encoder, text, stretches)[text.first[words]]
-        tags.append(WordTags(text.words.starts, text.words.ends, logits))
+        tags.append(WordTags.of(text.words, logits))
 
     def backprop(d_words: Any) -> list[Doc]:
         raise ValueError("An exported model cannot be trained. Use spacy_geo.Timbert.v1.")

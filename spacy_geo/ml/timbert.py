@@ -142,7 +142,7 @@ def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[WordTag
         return docs
 
     by_doc = xp.split(logits, np.cumsum([len(t.first) for t in texts])[:-1].tolist())
-    tags = [WordTags(t.words.starts, t.words.ends, y) for t, y in zip(texts, by_doc, strict=True)]
+    tags = [WordTags.of(t.words, y) for t, y in zip(texts, by_doc, strict=True)]
     return tags, backprop
 
 

@@ -49,5 +49,5 @@ def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[WordTag
     tags = []
     for doc, doc_logits in zip(docs, ops.xp.split(logits, cuts), strict=True):
         starts, lengths = doc.to_array(["IDX", "LENGTH"]).astype(np.int64).reshape(-1, 2).T
-        tags.append(WordTags(starts, starts + lengths, doc_logits))
+        tags.append(WordTags(starts, starts + lengths, doc_logits, [token.text for token in doc]))
     return tags, backprop

@@ -13,7 +13,7 @@ from thinc.api import Model, NumpyOps
 
 from ..annotations import AnnotatedText
 from ..extensions import TOPONYMS
-from ..ml.tags import UNKNOWN, WordTags, decode_spans, encode_spans
+from ..ml.tags import UNCALIBRATED, UNKNOWN, WordTags, decode_spans, encode_spans
 from .stored import StoredPipe
 
 LABEL = "LOC"
@@ -93,9 +93,10 @@ class ToponymDetector(StoredPipe):
         return NumpyOps().softmax(logits) if len(logits) else logits
 
     def _decode(self, tags: WordTags, probs: Any) -> ScoredOffsets:
+        calibration = self.cfg.get("calibration", UNCALIBRATED)
         return [
             (int(tags.starts[start]), int(tags.ends[end - 1]), score)
-            for start, end, score in decode_spans(probs, self.threshold)
+            for start, end, score in decode_spans(probs, tags.forms, self.threshold, calibration)
         ]
 
     def set_annotations(self, docs: Iterable[Doc], found: Sequence[ScoredOffsets]) -> None:

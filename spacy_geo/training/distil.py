@@ -51,7 +51,7 @@ class _Lessons(IterableDataset):
             texts = [get_encoder(model).encode(gold.text) for gold in batch]
             prepared.append(prepare(model, texts))
         tags = [
-            encode_spans(WordTags(t.words.starts, t.words.ends, None), g.offsets, g.unannotated)
+            encode_spans(WordTags.of(t.words), g.offsets, g.unannotated)
             for t, g in zip(texts, batch, strict=True)
         ]
         return prepared[0], prepared[1], np.concatenate(tags)

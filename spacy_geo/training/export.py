@@ -17,6 +17,7 @@ from ..ml.pieces import PieceEncoder
 from ..ml.timbert import get_encoder
 from ..ml.word_flags import N_FLAGS, N_SHAPES, ORTHOGRAPHY
 from .convert import blank_pipeline
+from .toponym_calibration import calibrate_toponym
 
 _BACKBONE_SETTINGS = (
     "vocab_size", "hidden_size", "num_hidden_layers", "num_attention_heads", "intermediate_size",
@@ -29,7 +30,7 @@ Corpora = tuple[Sequence[AnnotatedText], Sequence[AnnotatedText]]
 def export_toponym(nlp: Language, screen_corpora: Corpora | None = None) -> None:
     """Replace each trainable TIMBERT of `nlp` by its int8 export, in place.
 
-    With a training and a dev corpus, the export also gets the first stage that skips sentences.
+    With a training and a dev corpus, the export also gets its first stage, and is calibrated.
     """
     names = [n for n, pipe in nlp.components if _is_timbert(getattr(pipe, "model", None))]
     if not names:
@@ -40,6 +41,8 @@ def export_toponym(nlp: Language, screen_corpora: Corpora | None = None) -> None
         pipe: Any = nlp.replace_pipe(name, config.pop("factory"), config=config)
         pipe.model.shims[0] = OnnxShim(export)
         pipe.on_load()
+        if screen_corpora:
+            calibrate_toponym(nlp, pipe, screen_corpora[1])
 
 
 def _is_timbert(model: Any) -> bool:

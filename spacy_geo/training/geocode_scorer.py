@@ -57,7 +57,7 @@ def score_resolution(
         if (gold := AnnotatedText.from_doc(example.reference, spans_key)) is None:
             continue
         spans = {(span.start_char, span.end_char): span for span in resolved(example.predicted)}
-        if outcomes := list(_judge(gold, spans, gazetteer)):
+        if outcomes := list(judge(gold, spans, gazetteer)):
             documents.append(outcomes)
         extra = spans.keys() - {(mention.start, mention.end) for mention in gold.mentions}
         spurious += sum(bool(spans[key]._.place) and not is_unannotated(key, gold) for key in extra)
@@ -84,7 +84,7 @@ def score_resolution(
     return {f"geocode_{key}": value for key, value in scores.items()}
 
 
-def _judge(
+def judge(
     gold: AnnotatedText, spans: dict[tuple[int, int], Span], gazetteer: Gazetteer
 ) -> Iterator[_Outcome]:
     for mention in gold.mentions:

@@ -76,7 +76,9 @@ def train_screen(
             optimizer.param_groups[0]["lr"] = _LEARN_RATE * (1 - done)
             gold = _join(drawn[start : start + _SENTENCES_PER_STEP])
             text = encoder.encode(gold.text)
-            tags = torch.from_numpy(encode_spans(_words(text), gold.offsets, gold.unannotated))
+            tags = torch.from_numpy(
+                encode_spans(WordTags.of(text.words), gold.offsets, gold.unannotated)
+            )
             losses = torch.nn.functional.binary_cross_entropy_with_logits(
                 network(text), (tags != OUTSIDE).float(), reduction="none"
             )
@@ -110,10 +112,6 @@ def _join(sentences: Sequence[AnnotatedText]) -> AnnotatedText:
     return AnnotatedText(text, tuple(mentions), tuple(zones))
 
 
-def _words(text: Pieces) -> WordTags:
-    return WordTags(text.words.starts, text.words.ends, None)
-
-
 def _bound(screen: Screen, encoder: PieceEncoder, texts: Sequence[AnnotatedText]) -> float:
     """A name passes if each of its words is within reach of a suspect."""
     passing: list[float] = []
@@ -124,7 +122,8 @@ def _bound(screen: Screen, encoder: PieceEncoder, texts: Sequence[AnnotatedText]
             near = np.lib.stride_tricks.sliding_window_view(scores, 2 * screen.reach + 1).max(
                 axis=1
             )
-            passing += [near[_words(text).covering(*span)].min() for span in gold.offsets]
+            words = WordTags.of(text.words)
+            passing += [near[words.covering(*span)].min() for span in gold.offsets]
     if not passing:
         raise ValueError("The dev corpus has no toponyms to set the first stage's threshold with.")
     return float(np.sort(passing)[int(MAX_LOSS * len(passing))])
