@@ -76,7 +76,7 @@ def run_job(
 
 def _check_job(job: Job, output: Output) -> None:
     check_format(job.input_format)
-    if any(output.holds(Path(name)) for name in job.inputs):
+    if any(output.holds(Path(name).resolve()) for name in job.inputs):
         raise ValueError(f"{output.path} is an input too. Name another file for the output.")
     if output.format.name == "brat" and "toponym" not in job.pipes:
         raise ValueError(ONLY_PLACES)

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from ..batch.answers import find_places
-from ..batch.job import Job
+from ..batch.job import Job, Pipes
 from ..readers.record import Columns
 from . import options
 from .run import run
@@ -47,7 +47,7 @@ def places(
         "prefer_countries": prefer_country or None,
         "gazetteer": gazetteer and str(gazetteer),
     }
-    pipes = {"toponym": {"threshold": toponym_threshold}, "geocode": geocode}
+    pipes: Pipes = {"toponym": {"threshold": toponym_threshold}, "geocode": geocode}
     columns = Columns(text_column, id_column, keep or (), references=references)
     job = Job(inputs, pipes, find_places, model, columns, input_format)
     run(job, output, output_format, workers=workers, resume=resume, scheduler=scheduler)

@@ -59,7 +59,7 @@ def _answer_row(result: Result) -> Row:
 
 
 def _flatten(answer: Row) -> Row:
-    row = {}
+    row: Row = {}
     for key, value in answer.items():
         if key == "place":
             row |= _spread(value, _PLACE_COLUMNS)
