@@ -51,6 +51,8 @@ setup(
             "*/data/*",
             "training/*.cfg",
             "training/*.txt",
+            "writers/report/*.*",
+            "writers/report/vendor/*",
         ]
     },
     install_requires=[
@@ -74,11 +76,21 @@ setup(
         "pypdfium2>=4.30",
         "openpyxl>=3.1",
         "rispy>=0.9",
+        "pyarrow>=15",
         "typer>=0.12",
     ],
     extras_require={
         "train": ["torch>=2.4", "spacy-transformers>=2.0.3", "onnx>=1.16", "build>=1"],
-        "dev": ["pytest>=8", "hypothesis>=6.100", "ruff>=0.6", "mypy>=1.11"],
+        "dask": ["distributed>=2024.8"],
+        "bench": ["fasttext-community", "matplotlib", "py3langid"],
+        "dev": [
+            "pytest>=8",
+            "hypothesis>=6.100",
+            "ruff>=0.6",
+            "mypy>=1.11",
+            "distributed>=2024.8",
+            "playwright>=1.45",
+        ],
     },
     entry_points=ENTRY_POINTS,
 )
