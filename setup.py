@@ -10,6 +10,7 @@ REGISTERED = {
         "TokenTagger": "ml.token_tagger:build_token_tagger",
         "CandidateRanker": "ml.ranker:build_candidate_ranker",
         "Geolocator": "ml.geolocator:build_geolocator",
+        "SparseGeolocator": "ml.sparse_geolocator:build_sparse_geolocator",
     },
     "spacy_tokenizers": {"word_tokenizer": "tokenizer:make_word_tokenizer"},
     "spacy_readers": {

@@ -13,6 +13,7 @@ from .place import Place
 
 TOPONYMS = "toponyms"  # the default span group
 UNANNOTATED = "unannotated"  # in gold data, the span group of zones that nobody labelled
+POST_SEPARATOR = "\x1e"  # between posts of one author, which `geolocate` pools into one answer
 
 Candidates = list[tuple[Place, float]]
 

@@ -101,6 +101,7 @@ def make_geocode(
         "model": defaults.GEOLOCATOR,
         "threshold": 0.8,
         "top_k": 5,
+        "prior": None,
         "country_loss": 1.0,
         "scorer": {"@scorers": "spacy_geo.geolocate_scorer.v1"},
     },
@@ -112,6 +113,7 @@ def make_geolocate(
     model: Model,
     threshold: float,
     top_k: int,
+    prior: dict[str, float] | list[str] | str | None,
     country_loss: float,
     scorer: Callable | None,
 ) -> Any:
@@ -123,6 +125,7 @@ def make_geolocate(
         name,
         threshold=threshold,
         top_k=top_k,
+        prior=prior,
         country_loss=country_loss,
         scorer=scorer,
     )

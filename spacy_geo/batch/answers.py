@@ -29,10 +29,6 @@ def find_places(nlp: "Language", records: Sequence[Record]) -> list[Result]:
     return [places_result(record, doc, spans_key) for record, doc in annotate(nlp, records)]
 
 
-def locate_posts(nlp: "Language", records: Sequence[Record]) -> list[Result]:
-    return [location_result(record, doc) for record, doc in annotate(nlp, records)]
-
-
 def places_result(record: Record, doc: "Doc", spans_key: str) -> Result:
     spans = doc.spans.get(spans_key, ())
     mentions = describe_mentions(record, doc, spans_key)
@@ -55,15 +51,4 @@ def places_result(record: Record, doc: "Doc", spans_key: str) -> Result:
         for main in rank_places(spans, mentions)
     ]
     fields = {"toponyms": toponyms, "main_places": main_places}
-    return Result(record.id, fields, record.kept, record.ids, record.text)
-
-
-def location_result(record: Record, doc: "Doc") -> Result:
-    fields = {
-        "place": plain_place(doc._.place),
-        "place_score": plain_score(doc._.place_score),
-        "candidates": [
-            {"place": plain_place(city), "score": plain_score(p)} for city, p in doc._.candidates
-        ],
-    }
     return Result(record.id, fields, record.kept, record.ids, record.text)

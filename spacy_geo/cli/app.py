@@ -7,6 +7,7 @@ import typer
 
 from . import (
     assemble,
+    calibrate,
     convert,
     distil,
     evaluate,
@@ -33,6 +34,7 @@ app.command()(locate.locate)
 app.command()(genbank.genbank)
 app.add_typer(gazetteer.app, name="gazetteer")
 app.command()(convert.convert)
+app.command()(calibrate.calibrate)
 app.command()(evaluate.evaluate)
 app.command()(label.label)
 app.command(context_settings=distil.TAKES_OVERRIDES)(distil.distil)

@@ -13,11 +13,12 @@ from .default import open_default
 from .names import fold_words
 from .records import Entry, town_radius_km
 
-FOLD_KM = 40.0
+CITY_COUNT = 5000
+_PROVINCE_FOLD_KM, _COUNTRY_FOLD_KM = 30.0, 10.0
 _MIN_POPULATION = 5000
 
 
-def build_city_labels(path: str | None = None, count: int = 3500) -> dict[str, Any]:
+def build_city_labels(path: str | None = None, count: int = CITY_COUNT) -> dict[str, Any]:
     """The `count` largest cities, or those of a table with `name`, `lat`, `lon` and, if wanted,
     `label`. The result is what `CitySet` takes."""
     gazetteer = open_default()
@@ -45,7 +46,7 @@ def _tree(towns: Sequence[Entry]) -> KDTree:
 
 
 def fold_towns(towns: Sequence[Entry], count: int) -> list[Entry]:
-    """Each town, largest first, takes in its country's smaller ones within FOLD_KM.
+    """Each town, largest first, takes in the smaller ones nearby: further in its own province.
 
     The `count` most populous of these groups stay, among them the largest of every country.
     """
@@ -56,8 +57,12 @@ def fold_towns(towns: Sequence[Entry], count: int) -> list[Entry]:
     groups = []
     for i, town in enumerate(towns):
         if free[i]:
-            near = tree.query_ball_point(tree.data[i], FOLD_KM / EARTH_RADIUS_KM)
-            members = [j for j in near if free[j] and towns[j].country == town.country]
+            near, close = (
+                tree.query_ball_point(tree.data[i], km / EARTH_RADIUS_KM)
+                for km in (_PROVINCE_FOLD_KM, _COUNTRY_FOLD_KM)
+            )
+            near = [j for j in near if towns[j].admin1_key == town.admin1_key]
+            members = [j for j in {*near, *close} if free[j] and towns[j].country == town.country]
             free[members] = False
             groups.append((sum(towns[j].population for j in members), town))
     ranked = [town for _, town in sorted(groups, key=lambda group: -group[0])]

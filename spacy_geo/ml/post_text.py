@@ -4,6 +4,7 @@ import html
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import regex
 
@@ -22,14 +23,27 @@ _PLACEHOLDERS = {
 }
 # Scripts without spaces are read a character at a time.
 _WORD = regex.compile(r"@user|http://t\.co/x|[\p{Han}\p{Hiragana}]|[\w--\p{Han}]+|\S", regex.V1)
+PLACEHOLDER_WORDS = (_PLACEHOLDERS["link"], _PLACEHOLDERS["handle"])
 _MAX_COUNTED = 2_000_000
 
 
-def clean_post(text: str) -> str:
-    """Lower case, with placeholders for what is private, as in the training posts."""
+class Passage(NamedTuple):
+    """What a geolocator's model reads: one post, or one profile location."""
+
+    text: str
+    is_profile: bool = False
+    source: int = 0  # in training, which of the sources with a geography of their own it is from
+    counted_in: int = -1  # in training, the city for which the lexicon has counted it
+
+
+def mask_private(text: str) -> str:
+    """Put placeholders for what is private, as in the training posts."""
     text = unicodedata.normalize("NFC", html.unescape(text))
-    text = _PRIVATE.sub(lambda match: _PLACEHOLDERS[match.lastgroup or ""], text)
-    return " ".join(text.lower().split())
+    return _PRIVATE.sub(lambda match: _PLACEHOLDERS[match.lastgroup or ""], text)
+
+
+def clean_post(text: str) -> str:
+    return " ".join(mask_private(text).lower().split())
 
 
 def split_post(cleaned: str) -> list[str]:

@@ -28,33 +28,38 @@ def init(model: Model, X: Any = None, Y: Any = None) -> None:
     model.set_param("W", glorot_uniform_init(model.ops, (model.get_dim("nO"),) * 2))
 
 
-def forward(model: Model, X: Masked, is_train: bool) -> tuple[Masked, Callable]:
-    if X.mask.shape != X.data.shape[:2]:
-        raise ValueError(f"A mask of shape {X.mask.shape} does not fit data of {X.data.shape}.")
+def _split(model: Model, array: Any) -> Any:
+    """From (batch, length, width) to (batch, heads, length, width / heads)."""
+    heads = array.reshape(*array.shape[:2], model.attrs["heads"], -1)
+    return model.ops.xp.ascontiguousarray(heads.swapaxes(1, 2))
+
+
+def attend(model: Model, X: Masked) -> tuple[Any, Any]:
+    """The heads' projections, and their (batch, heads, length, length) attention weights."""
     xp = model.ops.xp
-    W: Any = model.get_param("W")
-    batch, length, width = X.data.shape
-    heads = model.attrs["heads"]
-    scale = (width // heads) ** -0.5
-
-    def split(array: Any) -> Any:  # to (batch, heads, length, width / heads)
-        return xp.ascontiguousarray(array.reshape(batch, length, heads, -1).swapaxes(1, 2))
-
-    def join(array: Any) -> Any:
-        return array.swapaxes(1, 2).reshape(batch, length, width)
-
-    S = split(project(X.data, W))
-    weights = S @ (S * scale).swapaxes(2, 3) + (X.mask[:, None, None, :] - 1) * 1e9
+    S = _split(model, project(X.data, model.get_param("W")))
+    weights = S @ (S * S.shape[3] ** -0.5).swapaxes(2, 3) + (X.mask[:, None, None, :] - 1) * 1e9
     weights -= weights.max(axis=3, keepdims=True)
     # The floor keeps weights out of the subnormal range, where a CPU is many times slower.
     weights = xp.exp(xp.maximum(weights, -40))
     weights /= weights.sum(axis=3, keepdims=True)
+    return S, weights
+
+
+def forward(model: Model, X: Masked, is_train: bool) -> tuple[Masked, Callable]:
+    if X.mask.shape != X.data.shape[:2]:
+        raise ValueError(f"A mask of shape {X.mask.shape} does not fit data of {X.data.shape}.")
+    W: Any = model.get_param("W")
+    S, weights = attend(model, X)
+
+    def join(array: Any) -> Any:
+        return array.swapaxes(1, 2).reshape(X.data.shape)
 
     def backprop(dY: Any) -> Any:
-        dH = split(dY)
+        dH = _split(model, dY)
         d_logits = dH @ S.swapaxes(2, 3)
         d_logits -= (d_logits * weights).sum(axis=3, keepdims=True)
-        d_logits *= weights * scale
+        d_logits *= weights * S.shape[3] ** -0.5
         dS = join(weights.swapaxes(2, 3) @ dH + (d_logits + d_logits.swapaxes(2, 3)) @ S)
         model.inc_grad("W", d_weights(X.data, dS))
         return dY + project(dS, W.T)

@@ -1,21 +1,28 @@
 """The `geolocate` pipe: where was this post written?"""
 
-from collections.abc import Callable, Iterable, Sequence
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example, validate_get_examples
+from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.vocab import Vocab
-from thinc.api import Model
+from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ..cities import CitySet
 from ..defaults import GEOLOCATOR
-from ..ml.geolocator import learn_vocabulary
+from ..extensions import POST_SEPARATOR
+from ..ml.evidence import Calibration, Evidence, gather_evidence
+from ..ml.location_loss import location_loss
+from ..ml.post_sources import Post, Sources
+from .explanation import Explanation, explain_post
+from .priors import Prior, apply_prior
 from .stored import StoredPipe, check_top_k
 
 MIN_COUNTRY_PROBABILITY = 0.001  # less likely countries are not listed
+_PROFILE_DROPOUT = 0.25
 
 
 class Geolocator(StoredPipe):
@@ -30,6 +37,7 @@ class Geolocator(StoredPipe):
         *,
         threshold: float = 0.8,
         top_k: int = 5,
+        prior: Prior | None = None,
         country_loss: float = 1.0,
         scorer: Callable | None = None,
     ) -> None:
@@ -37,6 +45,47 @@ class Geolocator(StoredPipe):
         self.top_k = check_top_k(top_k)
         self.country_loss = country_loss
         self._cities: CitySet | None = None
+        self._sources: Sources | None = None
+        self.prior = prior
+
+    @property
+    def prior(self) -> Prior | None:
+        return self._prior
+
+    @prior.setter
+    def prior(self, prior: Prior | None) -> None:
+        self._prior = prior
+        self._log_prior: Any = None
+
+    @property
+    def calibration(self) -> Calibration:
+        self.require_weights()
+        return Calibration(**self.cfg.get("calibration", {}))
+
+    def log_prior(self) -> Any:
+        """What is added to each city's logit: the natural prior, reshaped by the user's."""
+        if self._log_prior is None:
+            natural = self._natural_log_prior
+            if self.prior and not self._is_relative:
+                raise ValueError("The paper's model has a prior built in, and cannot take another.")
+            self._log_prior = (
+                apply_prior(natural, self.prior, self.cities) if self.prior else natural
+            )
+        return self._log_prior
+
+    def set_natural_prior(self, probs: Any) -> None:
+        self.cfg["log_prior"] = np.log(probs, dtype=float).round(3).tolist()
+        self._log_prior = None
+
+    @property
+    def _natural_log_prior(self) -> Any:
+        zeros = np.zeros(len(self.cities.cities))
+        return np.array(self.cfg.get("log_prior", zeros), "f")
+
+    @property
+    def _is_relative(self) -> bool:
+        """Whether logits are relative to a prior, so that those of a text and a profile add up."""
+        return self.model.attrs.get("is_relative", False)
 
     @property
     def cities(self) -> CitySet:
@@ -54,13 +103,15 @@ class Geolocator(StoredPipe):
         return self.cfg["label_set"] if self.labels else None
 
     def fits_bundled_weights(self) -> bool:
-        settings = self.model.attrs["settings"]
-        return all(GEOLOCATOR[key] == value for key, value in settings.items())
+        return {
+            "@architectures": GEOLOCATOR["@architectures"],
+            **self.model.attrs["settings"],
+        } == GEOLOCATOR
 
     def on_load(self) -> None:
         super().on_load()
         self.has_weights = "label_set" in self.cfg
-        self._cities = None
+        self._cities = self._sources = self._log_prior = None
 
     def add_label(self, label: str) -> int:
         if label not in self.labels:
@@ -76,10 +127,13 @@ class Geolocator(StoredPipe):
         *,
         nlp: Language | None = None,
         labels: dict[str, Any] | None = None,
-        texts: Callable[[], Iterable[str]] | None = None,
+        posts: Callable[[], Iterable[Any]] | None = None,
+        natural: dict[str, float] | None = None,
+        blur_km: dict[str, float] | None = None,
     ) -> None:
-        """Start anew, with `labels` (by default our 3,500 cities) and the words of `texts` (by
-        default the examples'). With nothing to learn from, the bundled weights stay."""
+        """Start anew, with `labels` (by default our 5,000 cities) and what can be counted in
+        `posts` (by default the examples). `Sources` explains the rest. With nothing to learn from,
+        the bundled weights stay."""
         validate_get_examples(get_examples, "Geolocator.initialize")
         if labels is None and not any(eg.reference._.coordinates for eg in get_examples()):
             if self.can_predict:
@@ -89,29 +143,48 @@ class Geolocator(StoredPipe):
             from ..gazetteer.city_labels import build_city_labels  # SciPy is slow to import
 
             labels = build_city_labels()
-        self.cfg["label_set"] = labels
+        self.cfg = {"label_set": labels}
         self.on_load()
-        learn_vocabulary(self.model, texts() if texts else (eg.text for eg in get_examples()))
-        # Not set_dim: it refuses to resize a layer, as training a loaded pipe anew must.
-        self.model._dims["nO"] = len(self.cities.cities) + len(self.cities.countries)
+        read = posts or (lambda: read_gold(get_examples()))
+        sources = Sources(self.cities, read(), natural, blur_km)
+        self.model.attrs["prepare"](self.model, self.cities, read(), sources)
         self.model.initialize()
-
-    def update(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
-        self.require_weights()
-        return super().update(examples, **kwargs)
+        if self._is_relative:
+            self.set_natural_prior(sources.natural_prior)
+        self._sources = sources
 
     def predict(self, docs: Iterable[Doc]) -> Any:
         """(docs, cities) probabilities."""
+        docs = list(docs)
+        return self.probabilities([doc.text for doc in docs], [_profile(doc) for doc in docs])
+
+    def probabilities(self, texts: Sequence[str], profiles: Sequence[str | None]) -> Any:
+        return self.evidence(texts, profiles).probabilities(self.log_prior(), self.calibration)
+
+    def evidence(self, texts: Sequence[str], profiles: Sequence[str | None]) -> Evidence:
+        """What the texts and the profiles say, before calibration and the prior."""
         count = len(self.cities.cities)
-        logits = self.model.predict(list(docs))
-        return self.model.ops.to_numpy(_softmax(self.model.ops.xp, logits[:, :count]))
+        return gather_evidence(self.model, count, texts, profiles if self._is_relative else ())
+
+    def is_blank(self, text: str, profile: str | None) -> bool:
+        """Whether there is nothing to go by."""
+        return not text.strip() and not (self._is_relative and profile and profile.strip())
+
+    def explain(self, doc: Doc | str) -> Explanation:
+        """The weight of each word in the answer, and the attention among the words."""
+        text, profile = (doc, None) if isinstance(doc, str) else (doc.text, _profile(doc))
+        self.require_weights()
+        if self.is_blank(text, profile) or POST_SEPARATOR in text:
+            raise ValueError("Only a single post that is not blank can be explained.")
+        return explain_post(self, text, profile)
 
     def set_annotations(self, docs: Iterable[Doc], probs: Any) -> None:
         cities = self.cities
         for doc, row in zip(docs, probs, strict=True):
             doc.cats = {key: value for key, value in doc.cats.items() if key not in cities.index}
             doc._.place = doc._.place_score = None
-            if all(token.is_space for token in doc):
+            first_word = next((token.text for token in doc if not token.is_space), "")
+            if self.is_blank(first_word, _profile(doc)):
                 doc._.candidates, doc._.countries = [], {}
             else:
                 self._annotate(doc, row)
@@ -120,46 +193,84 @@ class Geolocator(StoredPipe):
         cities = self.cities
         top = np.argpartition(-probs, min(self.top_k, len(probs)) - 1)[: self.top_k]
         top = top[np.argsort(-probs[top], kind="stable")]
+        top = top[np.isfinite(self.log_prior()[top])]
         doc.cats.update({cities.labels[i]: float(probs[i]) for i in top})
         doc._.candidates = [(cities.cities[i], probs[i]) for i in top]
-        countries = cities.by_country(probs)
+        countries = cities.by_country(probs).clip(max=1)
         listed = np.argsort(-countries)[: max(1, (countries >= MIN_COUNTRY_PROBABILITY).sum())]
         doc._.countries = {cities.country_codes[i]: float(countries[i]) for i in listed}
-        for places, level in (
-            (cities.cities, probs),
-            (cities.provinces, cities.by_province(probs)),
-            (cities.countries, countries),
-        ):
-            if len(level) and level[best := level.argmax()] >= self.threshold:
-                doc._.place, doc._.place_score = places[best], float(level[best])
-                break
+        if countries[listed[0]] >= self.threshold and (chosen := self.choose_area(probs)):
+            doc._.place, doc._.place_score = cities.areas[chosen[0]], chosen[1]
 
-    def get_loss(self, examples: Sequence[Example], scores: Any) -> tuple[float, Any]:
-        """The city's cross-entropy plus the country's: equation 25, averaged over the posts."""
-        xp = self.model.ops.xp
+    def choose_area(self, probs: Any) -> tuple[int, float] | None:
+        """The number and probability of the finest area that reaches the threshold."""
+        first = 0
+        for level in (probs, self.cities.by_province(probs), self.cities.by_country(probs)):
+            if len(level) and level[best := level.argmax()] >= self.threshold:
+                return first + best, min(float(level[best]), 1.0)
+            first += len(level)
+        return None
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        examples = list(examples)
+        validate_examples(examples, "Geolocator.update")
+        if posts := list(read_gold(examples)):
+            set_dropout_rate(self.model, drop)
+            losses[self.name] += self._learn(posts)
+            if sgd not in (None, False):
+                self.finish_update(sgd)
+        return losses
+
+    def _learn(self, posts: list[Post]) -> float:
         cities = self.cities
-        points = [example.reference._.coordinates for example in examples]
-        rows = np.flatnonzero([point is not None for point in points])
-        gradient = xp.zeros_like(scores)
-        if not len(rows):
-            return 0.0, gradient
-        city = cities.nearest(*np.array([points[i] for i in rows]).T)
-        count, loss = len(cities.cities), 0.0
-        for columns, truth, weight in (
-            (slice(count), city, 1.0),
-            (slice(count, None), cities.country_of[city], self.country_loss),
-        ):
-            probs = _softmax(xp, scores[rows, columns])
-            loss -= weight * float(xp.log(probs[xp.arange(len(rows)), truth] + 1e-12).mean())
-            probs[xp.arange(len(rows)), truth] -= 1
-            gradient[rows, columns] = probs * (weight / len(rows))
-        return loss, gradient
+        if self._sources is None:  # a loaded pipe is trained on, under the prior that it has
+            self._sources = Sources(cities)
+            self._sources.priors = np.exp(self._natural_log_prior)[None]
+        # The text must learn to do without the profile too.
+        posts = [
+            p._replace(profile=None) if random.random() < _PROFILE_DROPOUT else p for p in posts
+        ]
+        passages, owners = self._sources.passages(posts, profiles=self._is_relative)
+        logits, backprop = self.model.begin_update(passages)
+        totals = self.model.ops.to_numpy(logits[: len(posts)])
+        if self._is_relative:
+            totals[owners[len(posts) :]] += logits[len(posts) :]
+            totals += np.log(self._sources.priors, dtype="f")[self._sources.numbers(posts)]
+        near, possible = self._sources.possible_cities(posts)
+        loss, gradient = location_loss(totals, near, possible, cities, self.country_loss)
+        backprop(self.model.ops.asarray(gradient[owners]))
+        return loss
+
+    def finish_update(self, sgd: Any) -> None:
+        super().finish_update(sgd)
+        if step_table := self.model.attrs.get("finish_update"):
+            step_table(self.model, sgd.learn_rate)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return super().score(examples, cities=self.cities, **kwargs)
 
 
-def _softmax(xp: Any, logits: Any) -> Any:
-    # The floor keeps probabilities out of the subnormal range, where a CPU is many times slower.
-    probs = xp.exp(xp.maximum(logits - logits.max(axis=1, keepdims=True), -40))
-    return probs / probs.sum(axis=1, keepdims=True)
+def _profile(doc: Doc) -> str | None:
+    profile = doc._.profile_location
+    if profile is not None and not isinstance(profile, str):
+        raise ValueError(f"doc._.profile_location is a string or None, but got {profile!r}.")
+    return profile
+
+
+def read_gold(examples: Iterable[Example]) -> Iterator[Post]:
+    """The examples that have gold coordinates."""
+    for example in examples:
+        gold, doc = example.reference, example.predicted
+        if point := gold._.coordinates:
+            profile = _profile(doc) or _profile(gold)
+            author, source = gold.user_data.get("author"), gold.user_data.get("source", "")
+            yield Post(doc.text, tuple(point), None, profile, author, source)

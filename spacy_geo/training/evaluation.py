@@ -8,9 +8,10 @@ from spacy.language import Language
 from spacy.training import Example
 
 from ..annotations import AnnotatedText
+from ..ml.post_sources import Post
 from .geocode_examples import with_gold_spans
 from .geocode_scorer import name_place_pair
-from .posts import list_files, read_posts, to_example
+from .posts import pool_authors, to_example
 
 
 def evaluate_places(
@@ -37,19 +38,31 @@ def evaluate_places(
     return scores
 
 
-def holds_posts(path: Path) -> bool:
-    files = path.iterdir() if path.is_dir() else [path]
-    return any(file.name.endswith((".jsonl", ".jsonl.gz")) for file in files)
+def evaluate_posts(
+    nlp: Language, posts: Sequence[Post], city_list: Path | None = None
+) -> dict[str, Any]:
+    """Scores for `geolocation` from the text alone and, where the posts allow it, `with_profile`
+    for those that have one and `by_author` for the pooled texts of authors of several."""
+    pipe: Any = nlp.get_pipe("geolocate")
+    texts = [post._replace(profile=None) for post in posts]
+    sections = {}
+    for name, cases in (
+        ("geolocation", texts),
+        ("with_profile", [post for post in posts if post.profile]),
+        ("by_author", pool_authors(texts)),
+    ):
+        if cases:
+            scores = pipe.score(predict_posts(nlp, cases), city_list=city_list and str(city_list))
+            del scores["cats_score"]
+            sections[name] = {"posts": len(cases), **_section(scores, "")}
+    return sections
 
 
-def evaluate_posts(nlp: Language, path: Path, city_list: Path | None = None) -> dict[str, Any]:
-    examples = [to_example(nlp, post) for file in list_files(path) for post in read_posts(file)]
+def predict_posts(nlp: Language, posts: Sequence[Post]) -> list[Example]:
+    examples = [to_example(nlp, post) for post in posts]
     for example, doc in zip(examples, nlp.pipe(eg.predicted for eg in examples), strict=True):
         example.predicted = doc
-    pipe: Any = nlp.get_pipe("geolocate")
-    scores = pipe.score(examples, city_list=city_list and str(city_list))
-    del scores["cats_score"]
-    return {"geolocation": {"posts": len(examples), **_section(scores, "")}}
+    return examples
 
 
 def _section(scores: dict[str, Any], prefix: str) -> dict[str, Any]:

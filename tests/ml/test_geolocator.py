@@ -1,13 +1,14 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
-import spacy
 from thinc.api import fix_random_seed, set_dropout_rate
 
 from spacy_geo.ml.feed_forward import feed_forward
-from spacy_geo.ml.geolocator import build_geolocator, learn_vocabulary
+from spacy_geo.ml.geolocator import build_geolocator, prepare
 from spacy_geo.ml.masked import Masked
 from spacy_geo.ml.pooled_conv import pooled_conv
-from spacy_geo.ml.post_text import clean_post
+from spacy_geo.ml.post_text import Passage, clean_post
 from spacy_geo.ml.self_attention import self_attention
 
 MASK = np.array([[1.0] * 7, [1.0] * 4 + [0.0] * 3])
@@ -51,8 +52,7 @@ def model():
     built = build_geolocator(
         8, 2, 2, 4, 2, 2, [3, 4], 4, word_window=5, char_window=20, min_count=1
     )
-    learn_vocabulary(built, TEXTS)
-    built.set_dim("nO", 3)
+    prepare(built, SimpleNamespace(cities="ab", countries="c"), map(Passage, TEXTS), None)
     set_dropout_rate(built.initialize(), 0.0)
     for node, name in parameters(built):
         node.set_param(name, np.random.normal(0, 0.2, node.get_param(name).shape).astype("f"))
@@ -60,30 +60,33 @@ def model():
 
 
 @pytest.fixture(scope="module")
-def docs():
-    return list(spacy.blank("xx").pipe(TEXTS))
+def passages():
+    return list(map(Passage, TEXTS))
 
 
-def test_whole_model_gradients_equal_finite_differences(model, docs):
-    Y, backprop = model.begin_update(docs)
+def test_whole_model_gradients_equal_finite_differences(model, passages):
+    Y, backprop = model.begin_update(passages)
     dY = np.random.normal(size=Y.shape).astype("f")
     backprop(dY)
     for node, name in parameters(model):
         gradient = node.get_grad(name)
         size = np.linalg.norm(gradient)
         measured = slope(
-            lambda: (model.predict(docs) * dY).sum(), node.get_param(name), gradient / size, 1e-3
+            lambda: (model.predict(passages) * dY).sum(),
+            node.get_param(name),
+            gradient / size,
+            1e-3,
         )
         assert size == pytest.approx(measured, rel=0.03, abs=0.005), (node.name, name)
 
 
-def test_padding_changes_no_result(model, docs):
-    alone = np.concatenate([model.predict([doc]) for doc in docs])
-    np.testing.assert_allclose(model.predict(docs), alone, atol=1e-4)
+def test_padding_changes_no_result(model, passages):
+    alone = np.concatenate([model.predict([one]) for one in passages])
+    np.testing.assert_allclose(model.predict(passages), alone, atol=1e-4)
 
 
 def test_text_past_the_first_window_is_read(model):
-    first, second = spacy.blank("xx").pipe(["rain " * 20 + "park", "rain " * 20 + "pagi"])
+    first, second = map(Passage, ["rain " * 20 + "park", "rain " * 20 + "pagi"])
     assert not np.allclose(model.predict([first]), model.predict([second]))
 
 

@@ -75,7 +75,7 @@ def test_the_bundled_model_knows_a_language_and_a_check_in(nlp):
 
 def test_the_default_label_set_folds_suburbs_and_has_small_countries():
     labels = {row["label"]: row["place"] for row in read_city_labels()["cities"]}
-    assert len(labels) == 3500 and all(place["geonameid"] for place in labels.values())
+    assert len(labels) == 5000 and all(place["geonameid"] for place in labels.values())
     assert "los angeles-ca-us" in labels and "pasadena-ca-us" not in labels
     assert "TV" in {place["country"] for place in labels.values()}
 

@@ -13,7 +13,7 @@ def write(path, count):
 def test_a_bad_line_is_reported_and_costs_no_other(tmp_path, caplog):
     path = tmp_path / "a.jsonl"
     path.write_text('{"text": "a", "lat": 99, "lon": 0}\n{\n\n{"text": "b", "lat": "1", "lon": 2}')
-    assert list(posts.read_posts(path)) == [posts.Post("b", (1, 2), None)]
+    assert list(posts.read_posts(path)) == [posts.Post("b", (1, 2), source="a")]
     assert "a.jsonl, line 1" in caplog.text and "a.jsonl, line 2" in caplog.text
 
 
