@@ -27,9 +27,9 @@ def calibrate_pipe(pipe: Any, held_out: Iterable[Post]) -> Calibration:
     texts = [post._replace(profile=None) for post in posts]
     if len(texts) >= _MIN_POSTS:
         cases = _Cases(pipe, texts)
-        cases.fit_weight("text", 0.2, 2.0)
+        cases.fit_weight("text", 0.01, 2.0)
         cases.fit_prior()
-        cases.fit_weight("text", 0.2, 2.0)
+        cases.fit_weight("text", 0.01, 2.0)
     for name, high, own in (
         ("profile", 2.0, [post for post in posts if post.profile]),
         ("correlation", 1.0, pool_authors(texts)),
