@@ -20,6 +20,7 @@ from itertools import islice
 from pathlib import Path
 
 COMMAND = [sys.executable, "-m", "spacy_geo"]
+PMC_MILLIONS = 10
 
 
 @dataclass
@@ -74,18 +75,30 @@ def take_posts(source: Path, count: int, scratch: Path) -> tuple[list[Path], int
     return [path], len(lines)
 
 
-def compare_workers(command: str, inputs: list[Path], count: int, scratch: Path) -> list[str]:
+def compare_workers(
+    command: str, inputs: list[Path], count: int, scratch: Path
+) -> tuple[list[str], float]:
+    """The table's cells, and the core-hours for a million documents."""
     one, two = (measure(command, inputs, workers, scratch) for workers in (1, 2))
+    hours = two.cpu_seconds / count * 1e6 / 3600
     return [
         f"{count / one.seconds:,.1f} ({count:,} in {one.seconds:.0f} s)",
         f"{count / two.seconds:,.1f}, or {one.seconds / two.seconds:.2f} times one",
-        f"{two.cpu_seconds / count * 1e6 / 3600:,.2f}",
-    ]
+        f"{hours:,.2f}",
+    ], hours
 
 
 def compare_memory(command: str, tenth: list[Path], whole: list[Path], scratch: Path) -> list[str]:
     small, large = (measure(command, inputs, 2, scratch).peak_mb for inputs in (tenth, whole))
     return [f"{small:,.0f} MB", f"{large:,.0f} MB ({large / small - 1:+.0%})"]
+
+
+def describe_cost(hours: float) -> str:
+    return (
+        f"\nAt that rate, all of PubMed Central, taken as {PMC_MILLIONS} million such articles, "
+        f"needs {hours:,.0f} core-hours:\n{hours / 8 / 24:.1f} days on 8 cores, or "
+        f"{hours / 200:.1f} hours on 200."
+    )
 
 
 def show(titles: list[str], places: list[str], locate: list[str]) -> None:
@@ -98,7 +111,7 @@ def main() -> None:
     parser.add_argument("articles", type=Path)
     parser.add_argument("posts", type=Path)
     parser.add_argument("--only", choices=["start", "speed", "memory"])
-    parser.add_argument("--repeat", type=int, default=3, help="passes over the articles, for speed")
+    parser.add_argument("--repeat", type=int, default=2, help="passes over the articles, for speed")
     parser.add_argument("--post-count", type=int, default=100_000)
     args = parser.parse_args()
     articles = sorted(p for p in args.articles.rglob("*") if p.suffix in (".txt", ".nxml", ".xml"))
@@ -112,11 +125,10 @@ def main() -> None:
             show(["first result of a one-line input"], *cells)
         if args.only in (None, "speed"):
             repeated = articles * args.repeat
-            show(
-                ["documents a second, one worker", "two workers", "core-hours for a million"],
-                compare_workers("places", repeated, len(repeated), scratch),
-                compare_workers("locate", posts, post_count, scratch),
-            )
+            places, hours = compare_workers("places", repeated, len(repeated), scratch)
+            locate, _ = compare_workers("locate", posts, post_count, scratch)
+            titles = ["documents a second, one worker", "two workers", "core-hours for a million"]
+            show(titles, places, locate)
         if args.only in (None, "memory"):
             # Both have the longest article, whose size sets the peak whatever comes around it.
             few_articles = sorted(articles, key=lambda path: -path.stat().st_size)[::10]
@@ -126,6 +138,8 @@ def main() -> None:
                 compare_memory("places", sorted(few_articles), articles, scratch),
                 compare_memory("locate", few_posts, posts, scratch),
             )
+    if args.only in (None, "speed"):
+        print(describe_cost(hours * PMC_MILLIONS))
 
 
 if __name__ == "__main__":

@@ -37,14 +37,16 @@ class _Progress(Monitor):
             self.say(f"note: resuming after {self.results:,} documents.")
         self._total_bytes, self._bytes = total_bytes, done_bytes
         self._start = time.monotonic(), self.results, done_bytes
+        self._batches = 0
         self._due: float = _QUIET_SECONDS
 
     def advance(self, size_bytes: int) -> None:
         from tqdm import tqdm
 
         self._bytes += size_bytes
+        self._batches += 1  # the first one's time is mostly start-up
         started, results_then, bytes_then = self._start
-        if (elapsed := time.monotonic() - started) < self._due:
+        if (elapsed := time.monotonic() - started) < self._due or self._batches == 1:
             return
         self._due = elapsed + (0.3 if self._is_terminal else min(5 + elapsed / 5, 300))
         layout = _COUNTER if not self._total_bytes else _BAR if self._is_terminal else _LINE

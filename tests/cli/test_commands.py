@@ -102,9 +102,9 @@ def test_a_mistyped_input_leaves_the_old_output(cli, tmp_path):
 
 def test_progress_has_the_rate_and_the_time_left(cli, tmp_path, monkeypatch):
     monkeypatch.setattr("spacy_geo.cli.run._QUIET_SECONDS", 0)
-    (tmp_path / "a.jsonl").write_text(f'{{"text": "", "more": "{"x" * 999}"}}\n' * 512)
+    (tmp_path / "a.jsonl").write_text(f'{{"text": "", "more": "{"x" * 999}"}}\n' * 1024)
     err = cli("places", tmp_path / "a.jsonl")[2]
-    assert re.match(r"5\d%: 256 documents, [\d,.]+/s, [\d:]+ so far, [\d:]+ left\n", err)
+    assert re.match(r"5\d%: 512 documents, [\d,.]+/s, [\d:]+ so far, [\d:]+ left\n", err)
 
 
 def test_unknown_files_in_a_folder_get_one_notice(cli, tmp_path):
