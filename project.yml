@@ -18,8 +18,9 @@ vars:
   gpu: -1
   # Processes that prepare text for distillation. A fast GPU keeps a dozen busy.
   workers: 0
-  # geolocate, or geolocate_paper1, 2 or 3.
-  geolocate_config: "geolocate"
+  # For the paper command: its training posts, and steps for one pass over them.
+  paper_posts: "world-2013.jsonl.gz"
+  paper_overrides: "--training.batcher.size 128 --training.max_steps 575 --training.eval_frequency 575"
   # Config overrides for every training step. On the command line, start the value with a space.
   overrides: "--system.seed 0"
   version: "0.1.0"
@@ -173,11 +174,12 @@ commands:
     outputs: ["${vars.work}/geocode/model-best"]
 
   - name: train-geolocate
-    help: "Train geolocate on the posts"
+    help: "Train geolocate on the posts, on the CPU, and calibrate it on half of the dev authors"
     script:
-      - "python -m spacy train configs/${vars.geolocate_config}.cfg -o ${vars.work}/geolocate --gpu-id ${vars.gpu} --paths.train '${vars.data}/posts/train' --paths.dev '${vars.data}/posts/dev/${vars.dev_posts}' --paths.city_list '${vars.data}/posts/cities.tsv' ${vars.overrides}"
-    deps: ["configs/${vars.geolocate_config}.cfg", "${vars.data}/posts"]
-    outputs: ["${vars.work}/geolocate/model-best"]
+      - "python -m spacy train configs/geolocate.cfg -o ${vars.work}/geolocate --paths.train '${vars.data}/posts/train' --paths.dev '${vars.data}/posts/dev/${vars.dev_posts}' --paths.city_list '${vars.data}/posts/cities.tsv' ${vars.overrides}"
+      - "python -m spacy_geo calibrate ${vars.work}/geolocate/model-last '${vars.data}/posts/dev' --share 0-50 -o ${vars.work}/geolocate/calibrated"
+    deps: ["configs/geolocate.cfg", "${vars.data}/posts"]
+    outputs: ["${vars.work}/geolocate/calibrated"]
 
   - name: export
     help: "Export toponym to int8 ONNX, and train its first stage"
@@ -193,11 +195,11 @@ commands:
   - name: assemble
     help: "Join the three pipes into one pipeline"
     script:
-      - "python -m spacy_geo assemble ${vars.work}/export ${vars.work}/geocode/model-best ${vars.work}/geolocate/model-best -o ${vars.work}/pipeline"
+      - "python -m spacy_geo assemble ${vars.work}/export ${vars.work}/geocode/model-best ${vars.work}/geolocate/calibrated -o ${vars.work}/pipeline"
     deps:
       - "${vars.work}/export"
       - "${vars.work}/geocode/model-best"
-      - "${vars.work}/geolocate/model-best"
+      - "${vars.work}/geolocate/calibrated"
     outputs: ["${vars.work}/pipeline"]
 
   - name: evaluate
@@ -206,7 +208,7 @@ commands:
       - "python -m spacy_geo evaluate '${vars.data}/semeval2019-task12/test' --model ${vars.work}/pipeline -o ${vars.work}/scores/semeval-test.json"
       - "python -m spacy_geo evaluate '${vars.data}/semeval2019-task12/dev' --model ${vars.work}/pipeline --train ${vars.work}/corpus/geocode/train -o ${vars.work}/scores/semeval-dev.json"
       - "python -m spacy_geo evaluate ${vars.work}/corpus/geocode/lgl-test.spacy --model ${vars.work}/pipeline --train ${vars.work}/corpus/geocode/train -o ${vars.work}/scores/lgl-test.json"
-      - "python -m spacy_geo evaluate '${vars.data}/posts/dev/${vars.dev_posts}' --model ${vars.work}/pipeline --city-list '${vars.data}/posts/cities.tsv' -o ${vars.work}/scores/posts.json"
+      - "python -m spacy_geo evaluate '${vars.data}/posts/dev/${vars.dev_posts}' --model ${vars.work}/pipeline --city-list '${vars.data}/posts/cities.tsv' --share 50-100 -o ${vars.work}/scores/posts.json"
     deps:
       - "${vars.work}/pipeline"
       - "${vars.work}/corpus/geocode"
@@ -253,6 +255,26 @@ commands:
     script:
       - "python benchmarks/table2.py ${vars.work}/table2/${vars.table2_name} ${vars.work}/corpus/semeval/test.spacy --gpu-id ${vars.gpu}"
     deps: ["${vars.work}/corpus/semeval"]
+
+  - name: paper
+    help: "Huang et al.'s three settings, a CNN without attention, naive Bayes and fastText, on the same posts"
+    script:
+      - "python -m spacy train configs/geolocate_paper1.cfg -o ${vars.work}/paper/1 --gpu-id ${vars.gpu} --paths.train '${vars.data}/posts/train/${vars.paper_posts}' --paths.dev '${vars.data}/posts/dev/${vars.dev_posts}' ${vars.paper_overrides} ${vars.overrides}"
+      - "python -m spacy_geo evaluate '${vars.data}/posts/dev/${vars.dev_posts}' --model ${vars.work}/paper/1/model-last --city-list '${vars.data}/posts/cities.tsv' -o ${vars.work}/paper/1.json"
+      - "python -m spacy train configs/geolocate_paper2.cfg -o ${vars.work}/paper/2 --gpu-id ${vars.gpu} --paths.train '${vars.data}/posts/train/${vars.paper_posts}' --paths.dev '${vars.data}/posts/dev/${vars.dev_posts}' ${vars.paper_overrides} ${vars.overrides}"
+      - "python -m spacy_geo evaluate '${vars.data}/posts/dev/${vars.dev_posts}' --model ${vars.work}/paper/2/model-last --city-list '${vars.data}/posts/cities.tsv' -o ${vars.work}/paper/2.json"
+      - "python -m spacy train configs/geolocate_paper3.cfg -o ${vars.work}/paper/3 --gpu-id ${vars.gpu} --paths.train '${vars.data}/posts/train/${vars.paper_posts}' --paths.dev '${vars.data}/posts/dev/${vars.dev_posts}' ${vars.paper_overrides} ${vars.overrides}"
+      - "python -m spacy_geo evaluate '${vars.data}/posts/dev/${vars.dev_posts}' --model ${vars.work}/paper/3/model-last --city-list '${vars.data}/posts/cities.tsv' -o ${vars.work}/paper/3.json"
+      - "python -m spacy train configs/geolocate_paper2.cfg -o ${vars.work}/paper/cnn --gpu-id ${vars.gpu} --paths.train '${vars.data}/posts/train/${vars.paper_posts}' --paths.dev '${vars.data}/posts/dev/${vars.dev_posts}' --components.geolocate.model.word_depth 0 --components.geolocate.model.char_depth 0 ${vars.paper_overrides} ${vars.overrides}"
+      - "python -m spacy_geo evaluate '${vars.data}/posts/dev/${vars.dev_posts}' --model ${vars.work}/paper/cnn/model-last --city-list '${vars.data}/posts/cities.tsv' -o ${vars.work}/paper/cnn.json"
+      - "python benchmarks/posts_baselines.py '${vars.data}/posts/train/${vars.paper_posts}' '${vars.data}/posts/dev/${vars.dev_posts}' --city-list '${vars.data}/posts/cities.tsv' -o ${vars.work}/paper/baselines.json"
+    deps:
+      - "configs/geolocate_paper1.cfg"
+      - "configs/geolocate_paper2.cfg"
+      - "configs/geolocate_paper3.cfg"
+      - "benchmarks/posts_baselines.py"
+      - "${vars.data}/posts"
+    outputs: ["${vars.work}/paper"]
 
   - name: demo
     help: "Run `all` for a few steps on the samples in assets/demo"

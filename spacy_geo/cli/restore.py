@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
+from ..batch.job import load_pipes
 from . import options
-from .run import load_pipes
 
 
 def restore(

@@ -10,7 +10,6 @@ from typing import Any
 import typer
 
 from ..batch import Job, Monitor, run_job
-from ..batch.job import load_pipes as load_pipes
 from ..batch.run import Finish
 from ..writers.output import Output, Writer
 

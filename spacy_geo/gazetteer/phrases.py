@@ -46,7 +46,7 @@ def list_phrases(sites: Iterable[Site]) -> Iterator[tuple[str, int | None, bool]
 
 class PhraseMatcher:
     def __init__(self, gazetteer: Gazetteer) -> None:
-        self._phrase = lru_cache(maxsize=100_000)(gazetteer.phrase)
+        self._phrase = lru_cache(maxsize=4096)(gazetteer.phrase)
 
     def prepare(self, word: str) -> tuple[str, int | None, bool]:
         """What `match` needs to know of a word. Callers may cache it."""

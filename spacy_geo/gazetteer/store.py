@@ -38,7 +38,7 @@ class Gazetteer:
             )
         self._connections: dict[int, sqlite3.Connection] = {}
         self._lock = threading.Lock()
-        self.lookup = lru_cache(maxsize=2048)(self._lookup)
+        self.lookup = lru_cache(maxsize=256)(self._lookup)
         try:
             self.meta: dict[str, Any] = json.loads(self._query("SELECT json FROM meta")[0][0])
         except sqlite3.DatabaseError as error:

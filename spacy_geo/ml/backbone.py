@@ -28,7 +28,8 @@ class _Shim(HFShim):
             gradient = parameters_to_vector(weights.grad for weights in trained)
             if self.keep_zeros:
                 gradient *= flat != 0
-            updated, _ = optimizer((self.id, "weights"), torch2xp(flat), torch2xp(gradient))
+            arrays: list[Any] = [torch2xp(flat), torch2xp(gradient)]
+            updated, _ = optimizer((self.id, "weights"), *arrays)
             vector_to_parameters(xp2torch(updated, device=flat.device), trained)
         self._model.zero_grad()
 
@@ -74,6 +75,6 @@ def forward(model: Model, inputs: tuple, is_train: bool) -> tuple[Any, Callable]
     def backprop(d_hidden: Any) -> Any:
         model.shims[0].keep_zeros = model.attrs["pruned"]  # type: ignore[attr-defined]
         hidden.backward(xp2torch(d_hidden, device=device))
-        return torch2xp(added.grad)
+        return torch2xp(added.grad)  # type: ignore[arg-type]
 
     return torch2xp(hidden), backprop

@@ -18,7 +18,7 @@ from ..words import Words, normalise_word, sentence_starts, split_words
 from .word_flags import FLAG_OFFSETS, NO_FLAG, spacing, word_shape
 
 Ints = NDArray[np.int64]
-_CACHE_SIZE = 100_000
+_CACHE_SIZE = 12_000  # words. A few articles fill it, so memory stays flat from there on.
 
 
 @dataclass(frozen=True)
@@ -85,12 +85,13 @@ class PieceEncoder:
         matches = self._matcher.match(keys) if self._matcher else [0] * len(keys)
         flags = np.array([shapes, list(map(spacing, words.gaps)), matches]).T + FLAG_OFFSETS
         starts = [0] if self.cross_sentence else sentence_starts(text)
+        sentences = edges[np.searchsorted(words.starts, [*starts, len(text)])]
         return Pieces(
             words,
             np.fromiter(chain.from_iterable(ids), np.int64),
             np.repeat(flags, lengths, axis=0),
             edges[:-1],
-            np.unique(edges[np.searchsorted(words.starts, [*starts, len(text)])]),
+            sentences[np.diff(sentences, prepend=-1) > 0],
         )
 
     def _is_read(self, form: str) -> bool:

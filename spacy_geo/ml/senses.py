@@ -137,7 +137,7 @@ def _read_mention(
     return Sense(own, columns, np.array(features, "f"), is_qualified)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def _relate(own: NameOptions, other: NameOptions) -> Any:
     """For each of our candidates: is it in a division that the other name can mean, or in such a
     country? Does it hold a place that the other name can mean?"""

@@ -211,7 +211,7 @@ class _Finder:
 
     def __init__(self, gazetteer: Gazetteer, countries: frozenset[str]) -> None:
         self._arguments = gazetteer, countries
-        self.find: Callable[[str], NameOptions] = lru_cache(maxsize=2048)(
+        self.find: Callable[[str], NameOptions] = lru_cache(maxsize=256)(
             partial(find_options, gazetteer, countries=countries)
         )
 

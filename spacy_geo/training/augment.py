@@ -71,7 +71,8 @@ def add_decoys(gold: AnnotatedText, rng: random.Random) -> AnnotatedText:
 
 def _edit(gold: AnnotatedText, edits: list[tuple[int, int, str]]) -> AnnotatedText:
     """Replace ranges, given in order, and move the labels with them."""
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for start, end, new in edits:
         if start < position:  # nested names
             return gold
