@@ -39,7 +39,7 @@ def parse_ids(found: Iterable[tuple[str, str | None]]) -> dict[str, str]:
 
 def within(section: str, heading: str) -> str:
     """The title of a subsection."""
-    return SUBSECTION.join(filter(None, (section, heading[:_MAX_HEADING])))
+    return SUBSECTION.join(filter(None, (section, heading[:_MAX_HEADING])))[: 2 * _MAX_HEADING]
 
 
 def table_text(rows: Iterable[Sequence[str]]) -> str:

@@ -5,12 +5,15 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Any
 
-from ..tables import NOT_UTF8, is_undecoded
+from ..tables import MAX_LINES, NOT_UTF8, TOO_MANY_LINES, is_undecoded
 from .article import ABSTRACT, AFFILIATIONS, TITLE, Block, build_article, parse_ids
-from .record import MAX_CHARACTERS, MAX_NODES, TOO_LONG, Columns, Problem, Record
+from .record import MAX_CHARACTERS, TOO_LONG, Columns, Problem, Record
 
-_MEDLINE_TAG = re.compile(r"[A-Z][A-Z\d ]{3}-")
-_RIS_TAG = re.compile(r"([A-Z][A-Z\d]) {1,2}-(?: |$)")
+# A tag as editors leave it, and as the parsers need it.
+_TYPED_TAG = re.compile(
+    r"([A-Z][A-Z\d]{3}(?=[-–])|[A-Z][A-Z\d]{1,2}(?=\s))\s{0,2}[-–](?:\s|$|(?<=PMID-))"
+)
+_CONTINUATION = re.compile(r"\n(?![A-Z][A-Z\d ]{3}- )")
 _PUBMED_LINK = re.compile(r"(?:pubmed(?:\.ncbi\.nlm\.nih\.gov)?/|\bPMID:? *)(\d+)")
 _PMCID = re.compile(r"\bPMC\d+")
 
@@ -18,11 +21,11 @@ Parsed = tuple[dict[str, str], list[Block]]
 
 
 def read_medline(file: IO[bytes], name: str, columns: Columns) -> Iterator[Record | Problem]:
-    return _read(file, name, columns, "MEDLINE", ("PMID-", "PMC -"), _parse_medline)
+    return _read(file, name, columns, "MEDLINE", ("PMID- ", "PMC - "), _parse_medline)
 
 
 def read_ris(file: IO[bytes], name: str, columns: Columns) -> Iterator[Record | Problem]:
-    return _read(file, name, columns, "RIS", ("TY  -", "TY -"), _parse_ris)
+    return _read(file, name, columns, "RIS", ("TY  - ",), _parse_ris)
 
 
 def _read(
@@ -57,11 +60,15 @@ def _split(file: IO[bytes], first_tags: tuple[str, ...]) -> Iterator[tuple[int, 
     for number, line in enumerate(iter(lambda: text.readline(MAX_CHARACTERS + 1), ""), start=1):
         size += len(line)
         line = line.lstrip("\ufeff").rstrip()
+        if tag := _TYPED_TAG.match(line):
+            line = f"{tag[1]:4}- {line[tag.end() :]}"
         if line.startswith(first_tags) and (opening := opening or line[:4]) == line[:4]:
             if lines:
                 yield start, lines
             lines, start, size = [], number, size if not start else len(line)
-        if size > MAX_CHARACTERS or len(lines) > MAX_NODES:
+        if number - start > MAX_LINES:
+            raise ValueError(TOO_MANY_LINES)
+        if size > MAX_CHARACTERS:
             raise ValueError(f"the record at line {start or 1} is {TOO_LONG}")
         if start and line:
             lines.append(line)
@@ -72,10 +79,9 @@ def _split(file: IO[bytes], first_tags: tuple[str, ...]) -> Iterator[tuple[int, 
 def _parse_medline(lines: list[str]) -> Parsed:
     from Bio import Medline
 
-    # Biopython would read a continuation without its six spaces as a tag.
-    fields = Medline.read(
-        line if _MEDLINE_TAG.match(line) else f"      {line.lstrip()}" for line in lines
-    )
+    # Biopython takes a line without its indent for a tag, and is slow to join many lines.
+    joined = _CONTINUATION.sub(" ", "\n".join(lines))
+    fields = Medline.read(joined.split("\n"))
     links = [*fields.get("AID", ()), *re.findall(r"\S+ \[doi\]", fields.get("LID", ""))]
     ids = parse_ids(
         [
@@ -92,9 +98,6 @@ def _parse_medline(lines: list[str]) -> Parsed:
 def _parse_ris(lines: list[str]) -> Parsed:
     import rispy
 
-    lines = [
-        _RIS_TAG.sub(r"\1  - ", line, count=1) if _RIS_TAG.match(line) else line for line in lines
-    ]
     if not any(line.startswith("ER  -") for line in lines):
         raise ValueError("the record has no last line 'ER  -'. Is the file cut short?")
     tags = ["TI", "T1", "AB", "N2", "AD", "DO", "AN", "C2", "UR", "L2", "N1", "DB", "DP", "PM"]

@@ -1,13 +1,14 @@
 """JSON Lines, and JSON files that hold one object or a list of them."""
 
 import json
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import chain, islice
 from typing import IO, Any
 
-from ..tables import NOT_UTF8
+from ..tables import MAX_LINES, NOT_UTF8, TOO_MANY_LINES
 from .bioc import is_bioc, parse_bioc_json
 from .record import MAX_BYTES, MAX_NODES, TOO_LONG, Columns, Problem, Record, UnknownFormat
 from .rows import build_record, label, match_columns, missing_column, named_columns
@@ -18,7 +19,7 @@ Objects = Iterator[tuple[str, dict[str, Any]] | Problem]
 
 def read_jsonl(file: IO[bytes], name: str, columns: Columns) -> Iterator[Record | Problem]:
     """A record without an id gets `file:line`."""
-    return _read_records(_parse_lines(_lines(file), name), name, columns)
+    return _read_records(read_objects(file, name, is_lines=True), name, columns)
 
 
 def read_json(file: IO[bytes], name: str, columns: Columns) -> Iterator[Record | Problem]:
@@ -34,24 +35,21 @@ def read_json(file: IO[bytes], name: str, columns: Columns) -> Iterator[Record |
     yield from _read_records(chain(head, objects), name, columns)
 
 
-def read_objects(file: IO[bytes], name: str) -> Objects:
-    """Each object of JSON or JSON Lines with its position, and with tweets flattened."""
+def read_objects(file: IO[bytes], name: str, is_lines: bool = False) -> Objects:
+    """Each object of JSON or JSON Lines with its position, and with tweets flattened.
+
+    Either is often saved under the other's name, so the first lines tell which it is.
+    """
     lines = _lines(file)
-    head: list[bytes] = []
-    for line in lines:
-        head.append(line)
-        if sum(bool(line.strip()) for line in head[-2:]) == 2 or len(head) > 100:
-            break
-    # Indented JSON never has a whole object on a line that starts without a space.
-    whole = (line.removeprefix(b"\xef\xbb\xbf").rstrip() for line in head)
-    is_list = b"".join(head)[:200].lstrip().startswith(b"[")
-    if not is_list and any(line.startswith(b"{") and line.endswith(b"}") for line in whole):
+    head = list(islice(lines, 2))
+    first, second = (line.removeprefix(BOM_UTF8).strip() for line in [*head, b"", b""][:2])
+    has_whole_line = any(line[:1] + line[-1:] == b"{}" for line in (first, second))
+    is_one_value = first.startswith(b"[") or (bool(first or second) and not has_whole_line)
+    if first != b"[" and (is_lines or not is_one_value):
         yield from _parse_lines(chain(head, lines), name)
         return
-    data = b"".join(head) + file.read(MAX_BYTES)
     try:
-        if data.strip():
-            yield from _objects(_parse(data), "", name)
+        yield from _objects(_parse(b"".join(head) + file.read(MAX_BYTES)), "", name)
     except json.JSONDecodeError as error:
         raise ValueError(f"broken JSON: {error}") from error
 
@@ -80,10 +78,15 @@ def _parse(data: bytes) -> Any:
 
 
 def _parse_lines(lines: Iterable[bytes], name: str) -> Objects:
+    filled = 0
     for number, line in enumerate(lines, start=1):
+        if not line.strip():
+            if number - filled > MAX_LINES:
+                raise ValueError(TOO_MANY_LINES)
+            continue
+        filled = number
         try:
-            if line.strip():
-                yield from _objects(_parse(line), str(number), name)
+            yield from _objects(_parse(line), str(number), name)
         except json.JSONDecodeError as error:
             cause = f"not one JSON object on a line: {error.msg} (column {error.colno})"
             yield _problem(name, str(number), cause)

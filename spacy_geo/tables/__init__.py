@@ -15,6 +15,8 @@ from ..geodesy import parse_point
 from .workbook import read_workbook
 
 MAX_ROW = 25_000_000  # characters
+MAX_LINES = 2_000_000  # from one record to the next; Excel may write a million empty rows
+TOO_MANY_LINES = f"more than the limit of {MAX_LINES:,} lines from one record to the next"
 NOT_UTF8 = "not UTF-8 text. Save the file as UTF-8."
 POINT_COLUMNS = {
     "name": ("name", "site", "sitename", "place", "placename", "city", "locality"),
@@ -67,7 +69,7 @@ def read_sheets(
         for name, rows in read_workbook(file):
             yield name, (Row(line, cells) for line, cells in rows if _is_filled(cells))
     else:
-        yield "", (row for row in _read_delimited(file, is_header) if _is_filled(row.cells))
+        yield "", _read_delimited(file, is_header)
 
 
 def from_header(rows: Iterator[Row], is_header: IsHeader) -> Iterator[Row]:
@@ -160,7 +162,13 @@ def _read_delimited(file: IO[bytes], is_header: IsHeader) -> Iterator[Row]:
     if head and "\0" in head[0]:
         raise ValueError(NOT_UTF8)
     delimiter, header = _choose_delimiter([line[:_MAX_HEADER] for line in head], is_header)
-    yield from _split_rows(chain(head, lines), delimiter, header)
+    filled = 0
+    for row in _split_rows(chain(head, lines), delimiter, header):
+        if _is_filled(row.cells):
+            filled = row.line
+            yield row
+        elif row.line - filled > MAX_LINES:
+            raise ValueError(TOO_MANY_LINES)
 
 
 def _read_lines(text: IO[str]) -> Iterator[str]:
@@ -192,29 +200,39 @@ def _split_rows(lines: Iterator[str], delimiter: str, header: list[str]) -> Iter
     def take() -> Iterator[str]:
         size = 0
         while size < MAX_ROW and (line := again.pop() if again else next(lines, "")):
+            if len(taken) > MAX_LINES:
+                raise ValueError(TOO_MANY_LINES)
             taken.append(line)
             size += len(line)
             yield line
 
-    def parse(source: Iterable[str], strict: bool) -> list[str] | None:
+    def parse(source: Iterable[str], strict: bool) -> list[str]:
         rows = csv.reader(source, delimiter=delimiter, skipinitialspace=is_spaced, strict=strict)
-        return next(rows, None)
+        return next(rows, [])
 
-    number = 1
-    while True:
+    number, reread = 1, 0
+    while line := again.pop() if again else next(lines, ""):
+        if '"' not in line and not is_spaced and not is_undecoded(line):
+            yield Row(number, line.rstrip("\r\n").split(delimiter))
+            number += 1
+            continue
+        again.append(line)
         error = ""
         try:
-            if (cells := parse(take(), strict=True)) is None:
-                return
+            cells = parse(take(), strict=True)
             if len(taken) > 1 and all(0 < line.count("\t") == len(header) - 1 for line in taken):
                 raise csv.Error("each of these lines is a whole row")
         except csv.Error as fault:
             if delimiter in ("\t", _NO_DELIMITER):
                 cells = taken[0].rstrip("\r\n").split(delimiter)
             else:
-                cells = parse(taken[:1], strict=False) or []
+                cells = parse(taken[:1], strict=False)
                 if len(taken) > 1 or "end of data" in str(fault):
                     error = "a quotation mark is not closed"
+            if (reread := reread + len(taken)) > MAX_LINES + 10 * number:
+                raise ValueError(
+                    f"line {number}: too many quotation marks are not closed"
+                ) from fault
             again += taken[:0:-1]
             del taken[1:]
         if any(map(is_undecoded, taken)):

@@ -117,12 +117,13 @@ def test_articles_before_a_break_in_the_xml_are_kept(read):
         ("a.nbib", MEDLINE),
         ("a.txt", "\ufeff" + MEDLINE.replace("\n", "\r\n")),
         ("a.ris", RIS),
+        ("a.ris", RIS.replace("  - ", "\xa0– ")),
         ("a.txt", "\ufeff" + RIS.replace("\n", "\r\n")),
         ("a.xml", BIOC_XML),
         ("a.json", json.dumps(BIOC_JSON, indent=2)),
         ("a.xml", json.dumps([BIOC_JSON])),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_every_citation_format_gives_the_same_record(read, sections, name, data):
     (record,), problems = read(name, data)

@@ -79,6 +79,11 @@ def test_other_objects_have_a_profile_only_if_asked(read):
     ]
 
 
+def test_a_list_saved_as_json_lines_is_read(read):
+    records, problems = read("a.jsonl", json.dumps([{"text": "Lima"}, 5], indent=1))
+    assert [record.id for record in records] == ["a.jsonl:#1"] and "item 2" in problems[0]
+
+
 def test_a_broken_first_line_costs_no_other(read):
     records, (problem,) = read("a.json", '{"id": 0, "te\n' + lines(V1, V1))
     assert len(records) == 2 and "a.json, line 1" in problem
