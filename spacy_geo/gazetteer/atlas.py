@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
-from ..geodesy import chord_to_km, unit_vectors
+from ..geodesy import centre_and_radius, chord_to_km, unit_vectors
 from .names import core_key, fold_words, name_key, strip_generic, typo_keys
 from .records import Entry, Match
 from .store import _PLACES, Gazetteer
@@ -41,6 +41,7 @@ class Atlas(Gazetteer):
         super().__init__(path)
         self.named = lru_cache(maxsize=20_000)(lambda key: self._find([key]))
         self.places_in = cache(self._places_in)
+        self.on_people = cache(self._centre_on_people)
         self._sounds_in = cache(self._index_sounds)
         self._towns_in = cache(self._list_towns)
 
@@ -61,6 +62,20 @@ class Atlas(Gazetteer):
         kind = ("country", "admin1", "admin2")[key.count(".")]
         found = [entry for entry in self.places_in(key) if entry.kind == kind]
         return max(found, key=lambda entry: entry.id > 0, default=None)  # not a former province
+
+    def _centre_on_people(self, entry: Entry) -> Entry:
+        """A province with the centre of its population as its point. Call it as `on_people`."""
+        is_current = entry.kind == "admin1" and entry.id > 0 and entry.admin1_key
+        inside = self.places_in(entry.admin1_key or "") if is_current else []
+        towns = [town for town in inside if town.kind == "city" and town.population]
+        if not towns:
+            return entry
+        vectors = unit_vectors([town.lat for town in towns], [town.lon for town in towns])
+        people = np.array([town.population for town in towns])
+        lat, lon, _ = centre_and_radius(vectors * people[:, None])
+        distances = chord_to_km(np.linalg.norm(vectors - unit_vectors(lat, lon), axis=1))
+        radius_km = max(entry.uncertainty_km, round(float(np.quantile(distances, 0.9)), 1))
+        return entry._replace(lat=lat, lon=lon, uncertainty_km=radius_km)
 
     def nearest_town(
         self, lat: float, lon: float, areas: Iterable[str] | None = None

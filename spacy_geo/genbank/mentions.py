@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..gazetteer.atlas import Atlas
 from ..gazetteer.names import GENERIC, Query, core_key, name_key, parse_query
 from ..gazetteer.records import Entry, Match
+from .landmarks import find_landmarks
 from .territories import Territory
 from .vocabulary import COMMON, FILLERS, LANDMARKS, PARTICLES, is_missing
 
@@ -144,6 +145,8 @@ class Finder:
                 fit = _kind_fit(kind or phrase.kind, entry) * (1.0 if exact else 0.95)
                 if entry.match == Match.ALIAS and entry.kind != "admin1":
                     fit *= 0.85
+                if entry.match == Match.CORE and _coverage(phrase, span, span) != _LANDMARK:
+                    fit *= 0.6  # "Santa Rita" alone is seldom the mountains
                 found.append((entry, fit))
         abroad = [entry for entry, exact in named if exact and not self.territory.admits(entry)]
         if self.foreign and not any(entry.kind in ("admin1", "country") for entry, _ in found):
@@ -158,7 +161,7 @@ class Finder:
         is_whole, is_common = len(words) == len(phrase.words), self._is_common(words)
         for key in dict.fromkeys(filter(None, (*query.exact, query.core))):
             exact = key in query.exact
-            for entry in (*self.atlas.named(key), *self.territory.extra.get(key, ())):
+            for entry in (*self.atlas.named(key), *find_landmarks(key, self.atlas)):
                 if entry.match == Match.CODE:
                     fits = _may_be_code(entry, key, phrase, span)
                 elif len(key) < 3 or (phrase.running and len(key) < 5 and words[0].isupper()):
@@ -194,7 +197,8 @@ def _mention(
     phrase: Phrase, span: range, candidates: list[tuple[Entry, float]], share: float
 ) -> Mention:
     ranked = sorted(candidates, key=lambda pair: pair[1])
-    best = {entry.id: (entry, fit * share) for entry, fit in ranked}
+    own_share = {"feature": 1.0} if share == _LANDMARK else {}  # "Kruger Park"
+    best = {entry.id: (entry, fit * own_share.get(entry.kind, share)) for entry, fit in ranked}
     words = frozenset(phrase.start + i for i in span)
     return Mention(words, sorted(best.values(), key=lambda pair: -pair[0].prominence))
 

@@ -133,6 +133,10 @@ def locate_records(
             answer = Answer(row, label, found, own.flag or _abroad(i, evidence, found))
             _note_gaps(summary, sample, own, answer, i in at_hand or bool(evidence.findings.get(i)))
         _count(summary, own, answer.finding)
+        if (found := answer.finding) and found.entry.kind == "admin1":
+            listed = atlas.get(found.entry.id)
+            if listed and (listed.lat, listed.lon) == (found.entry.lat, found.entry.lon):
+                answer = replace(answer, finding=replace(found, entry=atlas.on_people(found.entry)))
         answers.append(answer)
     for where in corrected.unused.values():
         report(Problem(where, "no record has this accession or location", is_notice=True))

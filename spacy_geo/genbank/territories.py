@@ -1,7 +1,7 @@
 """What INSDC calls a country: also former countries, seas, remote islands and Antarctica."""
 
 import csv
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -26,7 +26,6 @@ class Territory:
 
     whole: Entry | None = None
     countries: tuple[str, ...] = ()
-    extra: dict[str, list[Entry]] = field(default_factory=dict, compare=False)  # by name key
 
     def admits(self, entry: Entry) -> bool:
         if self.whole is None:
@@ -52,7 +51,7 @@ def of_country(country: Entry) -> Territory:
 @cache
 def find_territory(name: str, atlas: Atlas, typos: bool = False) -> Territory | None:
     key = name_key(name)
-    if row := _read_table("territories.csv").get(key):
+    if row := _territories().get(key):
         return _listed_territory(row, atlas)
     found = [e for e in atlas.named(key) if e.kind == "country" and e.match != Match.DEMONYM]
     if typos and not found and not any(e.prominence > 5 for e in atlas.named(key)):
@@ -67,23 +66,25 @@ def _listed_territory(row: dict[str, str], atlas: Atlas) -> Territory | None:
     if row["kind"] == "country":
         whole = atlas.division(countries[0])
     elif row["lat"]:
-        whole = _make_entry(row, row["kind"], countries[0] if len(countries) == 1 else None)
+        whole = entry_of(row, row["kind"], countries[0] if len(countries) == 1 else None)
         whole = whole._replace(id=known[0].id) if known else whole
     else:
         whole = next(iter(known), None)
-    sites = _read_table("antarctica.csv") if countries == ("AQ",) else {}
-    extra = {key: [_make_entry(site, "feature", "AQ")] for key, site in sites.items()}
-    return whole and Territory(whole, countries, extra)
+    return whole and Territory(whole, countries)
 
 
 @cache
-def _read_table(name: str) -> dict[str, dict[str, str]]:
-    with (Path(__file__).with_name("data") / name).open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file, delimiter=";"))
+def _territories() -> dict[str, dict[str, str]]:
+    rows = read_data("territories.csv")
     return {name_key(name): row for row in rows for name in row["names"].split("|")}
 
 
-def _make_entry(row: dict[str, str], kind: Any, country: str | None) -> Entry:
+def read_data(name: str) -> list[dict[str, str]]:
+    with (Path(__file__).with_name("data") / name).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter=";"))
+
+
+def entry_of(row: dict[str, str], kind: Any, country: str | None) -> Entry:
     name = row["names"].split("|")[0]
     return make_entry(name, kind, country, *(float(row[k]) for k in ("lat", "lon", "radius_km")))
 
@@ -92,8 +93,8 @@ def make_entry(
     name: str, kind: Any, country: str | None, lat: float, lon: float, radius_km: float
 ) -> Entry:
     """A place that the gazetteer lacks."""
-    own_id = -(2**32) - crc32(name.encode())
+    own_id = -(2**32) - crc32(f"{name} {country}".encode())
     return Entry(
-        own_id, name, kind, country, None, None, lat, lon, radius_km, 0, 5.0, False, 0,
+        own_id, name, kind, country, None, None, lat, lon, radius_km, 0, 3.5, False, 0,
         None, None, None, Match.NAME,
     )  # fmt: skip

@@ -36,7 +36,7 @@ LANDMARKS = _words(
     plateau plain plains valley canyon cave caves forest woods grove park reserve sanctuary refuge
     garden gardens farm ranch plantation station road street avenue highway route university univ
     college campus institute hospital clinic zoo market airport port border national nature natural
-    wildlife botanical research experimental center centre school laboratory lab serra sierra cerro
+    wildlife botanical research experimental center centre school laboratory lab provincial biological biosphere conservation peninsula serra sierra cerro
     monte lago laguna isla ilha playa praia parque reserva fazenda finca hacienda foret lac oued wadi"""
 )
 COMMON = (
