@@ -15,7 +15,8 @@ from .names import core_key, fold_words, name_key, strip_generic, typo_keys
 from .records import Entry, Match
 from .store import _PLACES, Gazetteer
 
-_MOST_IN_COUNTRY = 60_000  # above any country of the default gazetteer; bounds a full dump
+# These are above the default gazetteer's counts, and bound what a full GeoNames dump costs.
+_MOST_TOWNS, _MOST_IN_COUNTRY = 500_000, 60_000
 _SIMILARITY = 85
 _WELL_KNOWN = 4.3  # a prominence: 20,000 people
 _SOUNDS = [
@@ -43,7 +44,6 @@ class Atlas(Gazetteer):
         self.places_in = cache(self._places_in)
         self.on_people = cache(self._centre_on_people)
         self._sounds_in = cache(self._index_sounds)
-        self._towns_in = cache(self._list_towns)
 
     def misspelt(self, key: str) -> list[Entry]:
         return self._find(typo_keys(key), Match.TYPO)
@@ -64,16 +64,17 @@ class Atlas(Gazetteer):
         return max(found, key=lambda entry: entry.id > 0, default=None)  # not a former province
 
     def _centre_on_people(self, entry: Entry) -> Entry:
-        """A province with the centre of its population as its point. Call it as `on_people`."""
-        is_current = entry.kind == "admin1" and entry.id > 0 and entry.admin1_key
-        inside = self.places_in(entry.admin1_key or "") if is_current else []
-        towns = [town for town in inside if town.kind == "city" and town.population]
-        if not towns:
+        """A country or province, with its population's centre as its point. Call `on_people`."""
+        key = {"country": entry.country, "admin1": entry.admin1_key}.get(entry.kind)
+        _, vectors, people, by_area = self._towns
+        inside = by_area.get(key or "")
+        if inside is None or entry.id < 0 or not people[inside].any():
             return entry
-        vectors = unit_vectors([town.lat for town in towns], [town.lon for town in towns])
-        people = np.array([town.population for town in towns])
-        lat, lon, _ = centre_and_radius(vectors * people[:, None])
-        distances = chord_to_km(np.linalg.norm(vectors - unit_vectors(lat, lon), axis=1))
+        lat, lon, _ = centre_and_radius(vectors[inside] * people[inside, None])
+        own, other = (self.nearest_town(lat, lon, areas) for areas in ([key or ""], None))
+        if own and other and own[0].id != other[0].id:  # a curved area's centre can lie outside it
+            lat, lon = own[0].lat, own[0].lon
+        distances = chord_to_km(np.linalg.norm(vectors[inside] - unit_vectors(lat, lon), axis=1))
         radius_km = max(entry.uncertainty_km, round(float(np.quantile(distances, 0.9)), 1))
         return entry._replace(lat=lat, lon=lon, uncertainty_km=radius_km)
 
@@ -81,14 +82,15 @@ class Atlas(Gazetteer):
         self, lat: float, lon: float, areas: Iterable[str] | None = None
     ) -> tuple[Entry, float] | None:
         """The nearest town in any of the areas, or in the world, and its distance in km."""
-        found = []
-        for ids, vectors in [self._towns] if areas is None else map(self._towns_in, areas):
-            if len(ids):
-                point = unit_vectors(lat, lon)
-                i = (vectors @ point).argmax()
-                found.append((float(chord_to_km(np.linalg.norm(vectors[i] - point))), int(ids[i])))
-        town = self.get(min(found)[1]) if found else None
-        return (town, min(found)[0]) if town else None
+        ids, vectors, _, by_area = self._towns
+        if areas is not None:
+            if not (inside := [by_area[area] for area in areas if area in by_area]):
+                return None
+            ids, vectors = ids[np.concatenate(inside)], vectors[np.concatenate(inside)]
+        point = unit_vectors(lat, lon)
+        i = (vectors @ point).argmax()
+        town = self.get(int(ids[i]))
+        return town and (town, float(chord_to_km(np.linalg.norm(vectors[i] - point))))
 
     def _places_in(self, area: str) -> list[Entry]:
         if "." in area:
@@ -114,15 +116,16 @@ class Atlas(Gazetteer):
                     index[sound[:1]].setdefault(sound, []).append(entry)
         return index
 
-    def _list_towns(self, area: str) -> tuple[NDArray, NDArray]:
-        return _vectors([(e.id, e.lat, e.lon) for e in self.places_in(area) if e.kind == "city"])
-
     @cached_property
-    def _towns(self) -> tuple[NDArray, NDArray]:
-        sql = "SELECT id, lat, lon FROM places WHERE kind = 'city' AND population > 0"
-        return _vectors(self._query(sql))
-
-
-def _vectors(towns: list[tuple[int, float, float]]) -> tuple[NDArray, NDArray]:
-    ids, lat, lon = np.array(towns).reshape(-1, 3).T
-    return ids, unit_vectors(lat, lon)
+    def _towns(self) -> tuple[NDArray, NDArray, NDArray, dict[str, NDArray]]:
+        """Their ids, unit vectors and populations, and the positions of each area's own."""
+        rows = self._query(
+            "SELECT id, lat, lon, population, country, admin1_key, admin2_key FROM places "
+            f"WHERE kind = 'city' ORDER BY prominence DESC, id LIMIT {_MOST_TOWNS}"
+        )
+        by_area = defaultdict(list)
+        for i, row in enumerate(rows):
+            for area in filter(None, row[4:]):
+                by_area[area].append(i)
+        ids, lat, lon, people = np.array([row[:4] for row in rows]).T
+        return ids, unit_vectors(lat, lon), people, {k: np.array(v) for k, v in by_area.items()}

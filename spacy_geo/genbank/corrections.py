@@ -13,7 +13,7 @@ from .findings import Finding
 from .locations import read_location
 from .points import lies_in, place_at, read_point
 from .samples import Sample
-from .territories import WORLD
+from .territories import WORLD, make_entry
 
 _KEYS = ("accession", "geolocname")
 _COLUMNS = {
@@ -96,7 +96,8 @@ def _read_place(row: dict[str, str], atlas: Atlas) -> Entry | None:
             return place_at(point, entry, WORLD, atlas)
         entry = place_at(point, None, WORLD, atlas)
         own_name = name.rpartition(":")[2].strip()
-        return entry._replace(id=-1, name=own_name, kind="feature") if own_name else entry
+        own_id = make_entry(own_name, "feature", entry.country, *point).id
+        return entry._replace(id=own_id, name=own_name, kind="feature") if own_name else entry
     if entry is None:
         raise ValueError(
             f"{name!r} is not in the gazetteer. Give lat and lon."

@@ -34,6 +34,7 @@ class Locator:
     def __init__(self, atlas: Atlas, threshold: float = 0.0) -> None:
         self.atlas, self.threshold = atlas, threshold
         self.state = cache(self._state)
+        self.present = cache(self._present)
         self._read_strain = cache(read_strain)
 
     def _state(self, text: str, lat_lon: str) -> Stated:
@@ -76,6 +77,16 @@ class Locator:
                 best = other
         rivals = (f for f in offers if f.source == best.source and not agree(f.entry, best.entry))
         return replace(best, score=0.6 * best.score) if any(rivals) else best
+
+    def _present(self, found: Finding, location: Location) -> Finding:
+        """The finding as the output shows it. An area keeps the sample's own point, if it has one."""
+        entry = found.entry
+        listed = self.atlas.get(entry.id)
+        if listed and (listed.lat, listed.lon) == (entry.lat, entry.lon):
+            entry = self.atlas.on_people(entry)
+        return replace(
+            found, entry=entry if found.source == "correction" else location.label(entry)
+        )
 
     def _strains(self, sample: Sample, location: Location) -> list[Finding]:
         if location.place and location.place.entry.kind == "city":

@@ -138,6 +138,8 @@ class Finder:
         whole = self.territory.whole
         if whole and any(entry.id == whole.id and exact for entry, exact in named):
             return []
+        if query.kind == "feature" and any(e.kind == "feature" and exact for e, exact in named):
+            named = [(entry, exact) for entry, exact in named if exact]  # "Delaware Bay"
         found = []
         for entry, exact in named:
             if self.territory.admits(entry) and not (whole and entry.id == whole.id):

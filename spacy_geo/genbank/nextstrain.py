@@ -15,22 +15,11 @@ class Geography:
     """Augur knows a place by its name alone, in any case, so namesakes get different names."""
 
     def __init__(self, entries: Iterable[Entry], atlas: Atlas) -> None:
-        self._atlas = atlas
-        self._levels = {entry: self._split(entry) for entry in dict.fromkeys(entries)}
+        self._levels = {entry: _split(entry, atlas) for entry in dict.fromkeys(entries)}
         self._names = [
             _name_apart(filter(None, (levels[i] for levels in self._levels.values())))
             for i in range(len(COLUMNS))
         ]
-
-    def _split(self, entry: Entry) -> tuple[Entry | None, Entry | None]:
-        division = self._atlas.division(entry.admin1_key)
-        if entry.kind in ("admin2", "city", "feature"):
-            # Points near one town share its name, and so its point.
-            town = self._atlas.get(entry.id)
-            return division, entry._replace(
-                lat=town.lat, lon=town.lon, uncertainty_km=0, match=0
-            ) if town else entry
-        return (self._atlas.get(entry.id) or division) if entry.kind == "admin1" else None, None
 
     def columns(self, entry: Entry | None) -> dict[str, str]:
         levels = self._levels[entry] if entry else (None, None)
@@ -43,6 +32,14 @@ class Geography:
         for column, names in zip(COLUMNS, self._names, strict=True):
             for place, name in sorted(names.items(), key=lambda item: item[1]):
                 yield f"{column}\t{name}\t{place.lat}\t{place.lon}\n"
+
+
+def _split(entry: Entry, atlas: Atlas) -> tuple[Entry | None, Entry | None]:
+    """Points near one town share its name, and so they share its point."""
+    place = atlas.get(entry.id) or entry._replace(match=0)
+    division = place if entry.kind == "admin1" else atlas.division(entry.admin1_key)
+    is_location = entry.kind in ("admin2", "city", "feature")
+    return division and atlas.on_people(division), place if is_location else None
 
 
 def _name_apart(places: Iterable[Entry]) -> dict[Entry, str]:

@@ -11,7 +11,7 @@ MAX_LOCATION = 1000  # characters
 # Patterns for column names, in lower case and without punctuation. The first filled column counts.
 _PATTERNS = {
     "location": (
-        "geolocname", "geolocation", ".*geographiclocation", ".*biosamplegeolocname",
+        "geolocname", "geolocation", ".*geographiclocation", ".*biosample(?:attributes)?geolocname",
         "countryoriginal", "country", "geolocnamecountry", "geographiclocationcountryandorsea",
     ),
     "detail": (
@@ -27,8 +27,8 @@ _PATTERNS = {
         "sampleaccession|pairedaccession",
     ),
     "names": (
-        "strain|strainname|.*namesstrain|.*biosamplestrain",
-        "isolate|isolatename|isolatelineage|.*namesisolate|.*biosampleisolate",
+        "strain|strainname|.*namesstrain|.*biosample(?:attributes)?strain",
+        "isolate|isolatename|isolatelineage|.*namesisolate|.*biosample(?:attributes)?isolate",
         "samplename|samplealias|specimenvoucher",
     ),
     "articles": ("pubmed|pubmedids?|pmids?", "pmcids?|pmc", "doi", "paperurl", "publications"),

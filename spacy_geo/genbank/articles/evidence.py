@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import chain
 
 from ... import load
-from ...extensions import TOPONYMS
 from ...gazetteer.atlas import Atlas
 from ...gazetteer.names import fold_words
 from ..areas import holds
@@ -36,9 +35,10 @@ def make_tagger(model: str | None) -> Tagger:
     def tag(text: str) -> list[Span]:
         if not text.strip():
             return []
+        key = pipeline().get_pipe_config("toponym")["spans_key"]
         with pipeline().memory_zone():
             doc = pipeline()(text)
-            return [(span.start_char, span.end_char) for span in doc.spans[TOPONYMS]]
+            return [(span.start_char, span.end_char) for span in doc.spans[key]]
 
     return tag
 
@@ -49,6 +49,13 @@ class Evidence:
 
     findings: dict[int, list[Finding]] = field(default_factory=lambda: defaultdict(list))
     abroad: dict[int, Finding] = field(default_factory=dict)
+    at_hand: set[int] = field(default_factory=set)  # the records whose article we have
+
+    def conflict(self, i: int) -> str:
+        other = self.abroad.get(i)
+        if other is None or other.source != "article_table" or self.findings.get(i):
+            return ""
+        return f"the article has {other.entry.name} ({other.evidence})"
 
 
 @dataclass
@@ -57,12 +64,16 @@ class ArticleReader:
 
     samples: Sequence[Sample]
     locations: Mapping[int, Location]
-    accessions: Accessions
     atlas: Atlas
     tag: Tagger
-    evidence: Evidence = field(default_factory=Evidence)
+    evidence: Evidence
+
+    @cached_property
+    def accessions(self) -> Accessions:
+        return Accessions(self.samples)
 
     def read(self, bundle: Bundle) -> None:
+        self.evidence.at_hand |= bundle.citing | bundle.named
         own = {i: self.samples[i] for i in sorted(bundle.named | bundle.citing)}
         if not own.keys() & self.locations.keys():
             return
