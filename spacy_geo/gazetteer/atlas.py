@@ -46,7 +46,9 @@ class Atlas(Gazetteer):
         self._sounds_in = cache(self._index_sounds)
 
     def misspelt(self, key: str) -> list[Entry]:
-        return self._find(typo_keys(key), Match.TYPO)
+        """Places one edit away. A short key is that near to some alias of many a town."""
+        found = self._find(typo_keys(key), Match.TYPO)
+        return [e for e in found if len(key) > 8 or fuzz.ratio(key, core_key(e.name)) >= 65]
 
     def sounding_like(self, key: str, area: str) -> list[Entry]:
         """The places of the area whose names are most like `key`, if any is close."""
@@ -105,9 +107,11 @@ class Atlas(Gazetteer):
         index: dict[str, dict[str, list[Entry]]] = defaultdict(dict)
         for entry in self.places_in(area):
             keys = {core_key(entry.name)}
+            words = strip_generic(fold_words(entry.name))[0] or [""]
             if entry.kind == "admin1":  # "Phra Nakhon Si Ayutthaya" is written "Ayutthaya"
-                words = strip_generic(fold_words(entry.name))[0]
-                keys |= {word for word in words[:1] + words[-1:] if len(word) > 5}
+                keys |= {name_key(entry.name), *(w for w in (words[0], words[-1]) if len(w) > 5)}
+            elif entry.kind == "admin2" and len(words) > 1 and len(words[0]) > 6:
+                keys.add(words[0])  # "Xishuangbanna Dai Autonomous Prefecture"
             if "." in area and entry.kind == "admin2":
                 # Beside its province, "Mueang Nan" is written "Mueang".
                 keys |= {key.removesuffix(name_key(entry.admin1 or "")) for key in keys} - {""}

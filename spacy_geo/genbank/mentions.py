@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..gazetteer.atlas import Atlas
@@ -40,9 +41,12 @@ class Phrase:
 
     def core(self) -> range:
         """The words left once "near", "Province" and the like are off both ends."""
-        idle = [(key := name_key(word)) in FILLERS or key in GENERIC for word in self.words]
-        kept = [i for i, is_idle in enumerate(idle) if not is_idle]
-        return range(kept[0], kept[-1] + 1) if kept else range(len(idle))
+        kept = [i for i, word in enumerate(self.words) if not _is_idle(word)]
+        return range(kept[0], kept[-1] + 1) if kept else range(len(self.words))
+
+
+def _is_idle(word: str) -> bool:
+    return (key := name_key(word)) in FILLERS or key in GENERIC
 
 
 @dataclass(frozen=True)
@@ -103,29 +107,32 @@ class Finder:
             for span, candidates in found.items()
         ]
 
-    def loose(self, phrase: Phrase, areas: Sequence[str], typos: bool) -> list[Mention]:
-        """The phrase, or its stretches between common words, as misspelt names in the areas."""
-        if not self.spelling:
-            return []
+    def loose(self, phrase: Phrase, provinces: Sequence[str] | None = None) -> list[Mention]:
+        """Stretches of the phrase as misspelt names: in the provinces, or else in the country."""
         found = []
         kind = parse_query(" ".join(phrase.words)).kind or phrase.kind
-        for span in {range(len(phrase.words)), phrase.core(), *self._uncommon_stretches(phrase)}:
+        for span in self._stretches(phrase) if self.spelling else ():
             words = phrase.words[span.start : span.stop]
             key, coverage = core_key(" ".join(words)), _coverage(phrase, span, span)
             if len(key) < _MIN_FUZZY_LENGTH or self._is_common(words) or coverage == _LANDMARK:
                 continue
+            areas = self.territory.countries if provinces is None else provinces
             entries = [entry for area in areas for entry in self.atlas.sounding_like(key, area)]
-            if typos:
-                near = filter(self.territory.admits, self.atlas.misspelt(key))
-                entries += [e for e in near if not phrase.running or e.kind != "city"]
+            if provinces is None and not phrase.running:
+                entries += filter(self.territory.admits, self.atlas.misspelt(key))
+            if provinces is None and coverage < 1:  # some town is always like one word of many
+                entries = [entry for entry in entries if entry.kind != "city"]
             if candidates := [(e, _kind_fit(kind, e)) for e in entries if e.kind != "country"]:
                 found.append(_mention(phrase, span, candidates, 0.7 * coverage))
         return found
 
-    def _uncommon_stretches(self, phrase: Phrase) -> Iterator[range]:
-        stops = [i for i, word in enumerate(phrase.words) if self._is_common([word])]
-        for before, after in zip([-1, *stops], [*stops, len(phrase.words)], strict=True):
-            yield range(before + 1, after)
+    def _stretches(self, phrase: Phrase) -> list[range]:
+        """The whole, its core, what lies between common words, and the words of a short one."""
+        count = len(phrase.words)
+        stops = [-1, *(i for i in range(count) if self._is_common(phrase.words[i : i + 1])), count]
+        spans = [range(count), phrase.core(), *(range(a + 1, b) for a, b in pairwise(stops))]
+        spans += [range(i, i + 1) for i in range(count) if count < 4 and len(phrase.words[i]) > 5]
+        return list(dict.fromkeys(spans))
 
     def _is_common(self, words: Iterable[str]) -> bool:
         return all((key := name_key(word)) in self.common or key in GENERIC for word in words)
@@ -201,7 +208,9 @@ def _mention(
     ranked = sorted(candidates, key=lambda pair: pair[1])
     own_share = {"feature": 1.0} if share == _LANDMARK else {}  # "Kruger Park"
     best = {entry.id: (entry, fit * own_share.get(entry.kind, share)) for entry, fit in ranked}
-    words = frozenset(phrase.start + i for i in span)
+    # In "Nanjing city of Jiangsu", "city" could go with either name, and so belongs to neither.
+    own = [i for i in span if not _is_idle(phrase.words[i])] or span
+    words = frozenset(phrase.start + i for i in own)
     return Mention(words, sorted(best.values(), key=lambda pair: -pair[0].prominence))
 
 
@@ -210,8 +219,8 @@ def _coverage(phrase: Phrase, span: range, named: Container[int]) -> float:
     before = [word for word in phrase.words[: span.start] if word not in PARTICLES]
     if any(name_key(word) in LANDMARKS for word in (*before[-1:], *phrase.words[span.stop :][:1])):
         return _LANDMARK
-    rest = (name_key(word) for i, word in enumerate(phrase.words) if i not in named)
-    return 1.0 if all(word in FILLERS or word in GENERIC for word in rest) else 0.72
+    rest = (word for i, word in enumerate(phrase.words) if i not in named)
+    return 1.0 if all(map(_is_idle, rest)) else 0.72
 
 
 def _kind_fit(asked: str | None, entry: Entry) -> float:

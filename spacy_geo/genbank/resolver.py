@@ -61,7 +61,7 @@ def find_mentions(phrases: Sequence[Phrase], finder: Finder, hints: Hints) -> li
     found = [finder.exact(phrase) for phrase in phrases]
     for phrase, mentions in zip(phrases, found, strict=True):
         if not _sure_entries(mentions) and all(mention.candidates for mention in mentions):
-            mentions += finder.loose(phrase, finder.territory.countries, typos=True)
+            mentions += finder.loose(phrase)
     named = [_provinces(mentions) for mentions in found]
     likely = {key for key, belief in hints.provinces.items() if belief >= 0.5}
     for i, (phrase, mentions) in enumerate(zip(phrases, found, strict=True)):
@@ -70,7 +70,7 @@ def find_mentions(phrases: Sequence[Phrase], finder: Finder, hints: Hints) -> li
         if not all(mention.candidates for mention in mentions):
             continue
         if not any(e.admin1_key in others or e.kind in ("admin1", "country") for e in sure):
-            mentions += finder.loose(phrase, sorted(others), typos=False)
+            mentions += finder.loose(phrase, sorted(others))
     return [mention for mentions in found for mention in mentions]
 
 
@@ -97,11 +97,10 @@ def _read_as(
 ) -> _Reading | None:
     """Weigh a candidate, and add the weight of each other name that can lie around it."""
     # In "Songkhla, Hat Yai" the first is the province, and not a town beside the second.
-    is_area_too = any(
-        holds(area, entry) and area.kind == "admin1" for area, _ in mention.candidates
-    )
-    if is_area_too and entry.match == Match.ALIAS:  # GeoNames calls many capitals by their province
-        return None
+    provinces = [area for area, _ in mention.candidates if area.kind == "admin1"]
+    is_area_too = bool(provinces)
+    if entry.match == Match.ALIAS and any(holds(area, entry) for area in provinces):
+        return None  # GeoNames calls many capitals by their province's name
     offers = [
         (max(_support(entry, fit, *c, is_area_too) for c in other.candidates), other.words)
         for other in mentions
