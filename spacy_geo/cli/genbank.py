@@ -58,10 +58,11 @@ def genbank(
         if target.path is None:
             raise ValueError("With the table on stdout, --nextstrain needs --lat-longs FILE.")
         lat_longs = target.path.with_name("lat_longs.tsv")
+    inputs = {Path(name).resolve() for name in (*records, corrections) if name}
     written = [path.resolve() for path in (target.path, lat_longs, summary) if path]
-    for path in [*map(Path, records), *filter(None, [corrections]), *written[1:]]:
-        if written.count(path.resolve()) > (path in written[1:]):
-            raise ValueError(f"{path} would be overwritten. Name another file for the output.")
+    for taken in written:
+        if taken in inputs or written.count(taken) > 1:
+            raise ValueError(f"{taken} is named twice. Name another file for the output.")
     with target.claim():
         located = locate_records(
             records,

@@ -66,17 +66,17 @@ class Atlas(Gazetteer):
         return max(found, key=lambda entry: entry.id > 0, default=None)  # not a former province
 
     def _centre_on_people(self, entry: Entry) -> Entry:
-        """A country or province, with its population's centre as its point. Call `on_people`."""
+        """A country or province, with the point of the town nearest its population's centre."""
         key = {"country": entry.country, "admin1": entry.admin1_key}.get(entry.kind)
         _, vectors, people, by_area = self._towns
         inside = by_area.get(key or "")
         if inside is None or entry.id < 0 or not people[inside].any():
             return entry
         lat, lon, _ = centre_and_radius(vectors[inside] * people[inside, None])
-        own, other = (self.nearest_town(lat, lon, areas) for areas in ([key or ""], None))
-        if own and other and own[0].id != other[0].id:  # a curved area's centre can lie outside it
-            lat, lon = own[0].lat, own[0].lon
-        distances = chord_to_km(np.linalg.norm(vectors[inside] - unit_vectors(lat, lon), axis=1))
+        # The centre itself may lie at sea or, where an area is curved, across its border.
+        central = vectors[inside][(vectors[inside] @ unit_vectors(lat, lon)).argmax()]
+        lat, lon, _ = centre_and_radius(central[None])
+        distances = chord_to_km(np.linalg.norm(vectors[inside] - central, axis=1))
         radius_km = max(entry.uncertainty_km, round(float(np.quantile(distances, 0.9)), 1))
         return entry._replace(lat=lat, lon=lon, uncertainty_km=radius_km)
 

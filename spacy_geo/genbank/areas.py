@@ -32,9 +32,9 @@ def holds(outer: Entry, inner: Entry) -> bool:
         return inner.country == outer.country
     if outer.kind == "admin1" and inner.admin1_key:
         return inner.admin1_key == outer.admin1_key
-    if outer.kind == "admin2" and inner.admin1_key:
-        if inner.admin2_key or inner.admin1_key != outer.admin1_key:
-            return inner.admin2_key == outer.admin2_key
+    is_keyed = inner.admin2_key or inner.admin1_key not in (None, outer.admin1_key)
+    if outer.kind == "admin2" and is_keyed:
+        return inner.admin2_key == outer.admin2_key
     return (
         inner.uncertainty_km < outer.uncertainty_km
         and km_to(outer, inner.lat, inner.lon) <= 1.3 * outer.uncertainty_km

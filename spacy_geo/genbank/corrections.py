@@ -11,14 +11,13 @@ from ..readers.record import Problem
 from ..tables import read_count, read_table
 from .findings import Finding
 from .locations import read_location
-from .points import lies_in, place_at, read_point
+from .points import Point, lies_in, place_at, read_point
 from .samples import Sample
 from .territories import WORLD, make_entry
 
-_KEYS = ("accession", "geolocname")
 _COLUMNS = {
     "accession": ("accession",),
-    "string": ("geolocname",),
+    "string": ("geolocname", "geolocation", "location", "country"),
     "place": ("place", "placename"),
     "geonameid": ("geonameid", "placegeonameid"),
     "lat": ("lat", "latitude", "placelat"),
@@ -37,9 +36,8 @@ class Corrections:
     def __init__(self, path: Path | None, atlas: Atlas, report: Callable[[Problem], None]) -> None:
         self._answers: dict[tuple[str, str], Finding | None] = {}
         self.unused: dict[tuple[str, str], str] = {}  # where each stands
-        for line, row in (
-            read_table(path, {"accession or geo_loc_name": _KEYS}, _COLUMNS) if path else ()
-        ):
+        required = {"accession or geo_loc_name": _COLUMNS["accession"] + _COLUMNS["string"]}
+        for line, row in read_table(path, required, _COLUMNS) if path else ():
             where = f"{path}, line {line}"
             try:
                 key, entry = _read_key(row), _read_place(row, atlas)
@@ -73,35 +71,40 @@ def _read_key(row: dict[str, str]) -> tuple[str, str]:
 
 
 def _read_place(row: dict[str, str], atlas: Atlas) -> Entry | None:
-    name, lat, lon = (row.get(column, "") for column in ("place", "lat", "lon"))
+    name, string, lat, lon = (row.get(column, "") for column in ("place", "string", "lat", "lon"))
     if name.lower() == _NO_PLACE:
         return None
-    # A bare name lies in the country of the string that it corrects.
-    stated = read_location(row.get("string", ""), atlas).territory.whole
-    location = read_location(name, atlas)
-    if (
-        stated
-        and ":" not in name
-        and (at_home := read_location(f"{stated.name}: {name}", atlas)).resolved
-    ):
-        location = at_home
-    entry = location.place.entry if name and location.place and location.resolved else None
-    if geonameid := read_count(row.get("geonameid", "")):
-        if (entry := atlas.get(geonameid)) is None:
-            raise ValueError(f"the gazetteer has no GeoNames id {geonameid}. Give lat and lon.")
+    if row.get("accession") and not (name or lat or lon):
+        name = string
+    entry = _look_up(name, string, atlas) if name else None
+    geonameid = read_count(row.get("geonameid", ""))
+    if geonameid and (entry := atlas.get(geonameid)) is None:
+        raise ValueError(f"the gazetteer has no GeoNames id {geonameid}. Give lat and lon.")
     if lat or lon:
         if (point := read_point(f"{lat}; {lon}")) is None:
             raise ValueError(f"lat {lat!r} and lon {lon!r} are no point in degrees")
-        if entry and lies_in(point, entry, atlas):
-            return place_at(point, entry, WORLD, atlas)
-        entry = place_at(point, None, WORLD, atlas)
-        own_name = name.rpartition(":")[2].strip()
-        own_id = make_entry(own_name, "feature", entry.country, *point).id
-        return entry._replace(id=own_id, name=own_name, kind="feature") if own_name else entry
+        return _name_point(point, name.rpartition(":")[2].strip(), entry, atlas)
+    if entry is None and name:
+        raise ValueError(f"{name!r} is not in the gazetteer. Give lat and lon.")
     if entry is None:
-        raise ValueError(
-            f"{name!r} is not in the gazetteer. Give lat and lon."
-            if name
-            else "it gives no place, geonameid, or lat and lon"
-        )
+        raise ValueError("it gives no place, geonameid, or lat and lon")
     return entry
+
+
+def _look_up(name: str, string: str, atlas: Atlas) -> Entry | None:
+    """A bare name is first sought in the country of the string that it corrects."""
+    country = read_location(string, atlas).territory.whole
+    for text in [f"{country.name}: {name}", name] if country and ":" not in name else [name]:
+        location = read_location(text, atlas)
+        if location.place and location.resolved:
+            return location.label(location.place.entry)
+    return None
+
+
+def _name_point(point: Point, name: str, entry: Entry | None, atlas: Atlas) -> Entry:
+    """A name that the gazetteer lacks there stays the user's, in the nearest town's divisions."""
+    if entry and lies_in(point, entry, atlas):
+        return place_at(point, entry, WORLD, atlas)
+    near = place_at(point, None, WORLD, atlas)
+    own_id = make_entry(name, "feature", near.country, *point).id
+    return near._replace(id=own_id, name=name, kind="feature") if name else near

@@ -1,4 +1,4 @@
-"""Parks, field stations and former provinces that records name, and that gazetteers of towns lack."""
+"""Parks, field stations and former provinces that records name and the gazetteer lacks."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -44,16 +44,17 @@ class LocatedRecords:
         blank = {column: "" for answer in self._answers for column in answer.row}
         for answer in self._answers:
             found = answer.finding
-            notes = [answer.flag and f"CONFLICT: {answer.flag}", found and found.evidence]
+            entry = found.entry if found else None
+            notes = [answer.flag and f"CONFLICT: {answer.flag}", found.evidence if found else ""]
             evidence = " | ".join(filter(None, notes))
             fields = {
-                "place": plain_place(found and found.entry.place),
-                "place_score": plain_score(found and found.score),
-                "place_source": found and found.source,
+                "place": plain_place(entry.place if entry else None),
+                "place_score": plain_score(found.score if found else None),
+                "place_source": found.source if found else None,
                 "place_evidence": evidence or None,
             }
             if nextstrain:
-                fields |= self._geography.columns(found and found.entry)
+                fields |= self._geography.columns(entry)
             yield Result(None, fields, blank | answer.row, text=evidence, label=answer.label)
 
     def lat_longs(self) -> str:

@@ -58,7 +58,7 @@ class Locator:
             flag = f"lat_lon is {km:,.0f} km from {named.entry.name}, named in {text}"
             doubtful = Finding(entry, 0.5, "lat_lon", lat_lon)
             return Stated(location, doubtful if doubtful.score >= self.threshold else named, flag)
-        entry = place_at(point, named and named.entry, territory, self.atlas)
+        entry = place_at(point, named.entry if named else None, territory, self.atlas)
         return Stated(location, Finding(entry, 1.0, "lat_lon", lat_lon))
 
     def choose(self, sample: Sample, stated: Stated, articles: Sequence[Finding]) -> Finding | None:
@@ -79,7 +79,7 @@ class Locator:
         return replace(best, score=0.6 * best.score) if any(rivals) else best
 
     def _present(self, found: Finding, location: Location) -> Finding:
-        """The finding as the output shows it. An area keeps the sample's own point, if it has one."""
+        """The finding as the output shows it. An area keeps a sample's own point."""
         entry = found.entry
         listed = self.atlas.get(entry.id)
         if listed and (listed.lat, listed.lon) == (entry.lat, entry.lon):

@@ -150,13 +150,7 @@ class Finder:
         found = []
         for entry, exact in named:
             if self.territory.admits(entry) and not (whole and entry.id == whole.id):
-                kind = query.kind if not exact or entry.kind == "admin2" else None
-                fit = _kind_fit(kind or phrase.kind, entry) * (1.0 if exact else 0.95)
-                if entry.match == Match.ALIAS and entry.kind != "admin1":
-                    fit *= 0.85
-                if entry.match == Match.CORE and _coverage(phrase, span, span) != _LANDMARK:
-                    fit *= 0.6  # "Santa Rita" alone is seldom the mountains
-                found.append((entry, fit))
+                found.append((entry, _fit(entry, exact, query, phrase, span)))
         abroad = [entry for entry, exact in named if exact and not self.territory.admits(entry)]
         if self.foreign and not any(entry.kind in ("admin1", "country") for entry, _ in found):
             found += [(entry, _FOREIGN) for entry in abroad if entry.kind == "country"]
@@ -221,6 +215,19 @@ def _coverage(phrase: Phrase, span: range, named: Container[int]) -> float:
         return _LANDMARK
     rest = (word for i, word in enumerate(phrase.words) if i not in named)
     return 1.0 if all(map(_is_idle, rest)) else 0.72
+
+
+def _fit(entry: Entry, is_exact: bool, query: Query, phrase: Phrase, span: range) -> float:
+    asked = query.kind if not is_exact or entry.kind == "admin2" else None
+    fit = _kind_fit(asked or phrase.kind, entry)
+    if not is_exact:  # "Moscow region" is Moscow Oblast rather than Moscow
+        is_titled = entry.kind == asked and core_key(entry.name) != name_key(entry.name)
+        fit *= 1.0 if is_titled else 0.95
+    if entry.match == Match.ALIAS and entry.kind != "admin1":
+        fit *= 0.85
+    if entry.match == Match.CORE and _coverage(phrase, span, span) != _LANDMARK:
+        fit *= 0.6  # "Santa Rita" alone is seldom the mountains
+    return fit
 
 
 def _kind_fit(asked: str | None, entry: Entry) -> float:

@@ -136,9 +136,9 @@ def _is_seat(town: Entry, district: Entry) -> bool:
 
 
 def _support(entry: Entry, fit: float, other: Entry, other_fit: float, is_area_too: bool) -> float:
-    if other.id == entry.id:
-        return 0.0
     weight = _weight(other, other_fit)
+    if other.id == entry.id:  # "Lake Washington, Washington"; but "Kerman, Kerman" is the town
+        return weight if other_fit < _SURE_FIT else 0.0
     if holds(other, entry):
         return weight
     if is_area_too or entry.kind not in ("admin2", "city") or other.country != entry.country:

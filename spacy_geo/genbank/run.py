@@ -22,13 +22,13 @@ from .samples import Sample, SampleReader, is_header
 from .summary import Summary
 
 AnyPath = str | PathLike[str]
-Records = AnyPath | Iterable[AnyPath | Mapping[str, Any]]
+Source = AnyPath | Mapping[str, Any]
 Ignore = Callable[[Path], bool]
 _open_atlas = cache(Atlas)
 
 
 def locate_records(
-    records: Records,
+    records: AnyPath | Iterable[Source],
     articles: AnyPath | None = None,
     *,
     corrections: AnyPath | None = None,
@@ -51,7 +51,8 @@ def locate_records(
     report = summary.problems.append
     atlas = _open_atlas(Path(gazetteer).absolute() if gazetteer else open_default().path)
     corrected = Corrections(Path(corrections) if corrections else None, atlas, report)
-    rows, samples = _read_samples(records, location_column, id_column, report, ignore)
+    sources = [records] if isinstance(records, str | PathLike) else list(records)
+    rows, samples = _read_samples(sources, location_column, id_column, report, ignore)
     locator = Locator(atlas, threshold)
     stated = [locator.state(sample.location, sample.point) for sample in samples]
 
@@ -60,7 +61,18 @@ def locate_records(
         open_ones = {i: own.location for i, own in enumerate(stated) if not own.is_final()}
         tagger = make_tagger(fspath(model) if model else None)
         reader = ArticleReader(samples, open_ones, atlas, tagger, evidence)
-        for bundle in read_library(Path(articles), samples, reader.accessions, report, ignore):
+        # The records and corrections may lie among the articles, and are no evidence.
+        inputs = {
+            Path(p).resolve() for p in (*sources, corrections) if isinstance(p, str | PathLike)
+        }
+        library = read_library(
+            Path(articles),
+            samples,
+            reader.accessions,
+            report,
+            lambda path: ignore(path) or path.resolve() in inputs,
+        )
+        for bundle in library:
             reader.read(bundle)
 
     answers = []
@@ -80,7 +92,7 @@ def locate_records(
 
 
 def _read_samples(
-    records: Records,
+    sources: Iterable[Source],
     location_column: str | None,
     id_column: str | None,
     report: Callable[[Problem], None],
@@ -88,7 +100,7 @@ def _read_samples(
 ) -> tuple[list[Row], list[Sample]]:
     rows, samples = [], []
     reader_for = cache(partial(SampleReader, location=location_column, accession=id_column))
-    for name, row in _read_rows(records, location_column, ignore):
+    for name, row in _read_rows(sources, location_column, ignore):
         if isinstance(row, Problem):
             report(row)
             continue
@@ -104,10 +116,10 @@ def _read_samples(
 
 
 def _read_rows(
-    records: Records, location_column: str | None, ignore: Ignore
+    sources: Iterable[Source], location_column: str | None, ignore: Ignore
 ) -> Iterator[tuple[str, Any]]:
     """Each row or Problem, with the name of its input."""
-    for source in [records] if isinstance(records, str | PathLike) else records:
+    for source in sources:
         if isinstance(source, Mapping):
             yield "the rows", dict(flatten(dict(source)))
         else:

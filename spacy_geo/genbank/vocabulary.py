@@ -4,8 +4,8 @@ import re
 
 _MISSING = re.compile(
     r"(?:missing\b.*|not[ _](?:applicable|collected|provided|available|known|determined|recorded"
-    r"|specified|reported)|restricted[ _]access|unknown|unk|unspecified|uncalculated|none|null|(?-i:nan|NaN)"
-    r"|n[./]?a\.?|n[./]d\.?|#n/a|[\W_]*)",
+    r"|specified|reported)|restricted[ _]access|unknown|unk|unspecified|uncalculated|none|null"
+    r"|(?-i:nan|NaN)|n[./]?a\.?|n[./]d\.?|#n/a|[\W_]*)",
     re.IGNORECASE,
 )
 
@@ -36,8 +36,9 @@ LANDMARKS = _words(
     plateau plain plains valley canyon cave caves forest woods grove park reserve sanctuary refuge
     garden gardens farm ranch plantation station road street avenue highway route university univ
     college campus institute hospital clinic zoo market airport port border national nature natural
-    wildlife botanical research experimental center centre school laboratory lab provincial biological biosphere conservation peninsula serra sierra cerro
-    monte lago laguna isla ilha playa praia parque reserva fazenda finca hacienda foret lac oued wadi"""
+    wildlife botanical research experimental center centre school laboratory lab provincial
+    biological biosphere conservation peninsula serra sierra cerro monte lago laguna isla ilha
+    playa praia parque reserva fazenda finca hacienda foret lac oued wadi"""
 )
 COMMON = (
     FILLERS
@@ -46,7 +47,7 @@ COMMON = (
         """new old upper lower middle great little san santa sao saint st ban rio no not yes to by
         for with or as is per this study present report ref reference table figure fig page total
         site sites location origin source host year date sample samples isolate isolates strain
-        strains virus clade lineage group type genotype subtype gene complete partial wild type
+        strains virus clade lineage group type genotype subtype gene complete partial wild
         domestic field culture cell vero vaccine passage clone control imported travel unknown other
         positive negative male female adult child juvenile patient case human man homo sapiens dog
         canine cat feline cattle cow calf bull bovine buffalo horse equine mule donkey camel sheep
@@ -59,6 +60,6 @@ COMMON = (
         water soil sediment sewage environment wetland mangrove leaf root air dead alive fatal mild
         severe spring summer autumn fall winter january february march april may june july august
         september october november december jan feb mar apr jun jul aug sep sept oct nov dec
-        bank genbank institutes health science research state province county district city town village region area country"""
+        bank genbank institutes health science country"""
     )
 )

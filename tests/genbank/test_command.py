@@ -51,10 +51,10 @@ FILES = {
     "gbseq.xml": GBSEQ,
     "insdseq.xml": GBSEQ.replace("GB", "INSD"),
     "virus.csv": "Accession,Org_location,Geo_Location,Country,USA\nMN1,USA,Kenya: Naivasha,Kenya,",
-    "SraRunTable.txt": 'Run,geo_loc_name_country,geo_loc_name\nSRR1,Kenya,"Kenya:Nakuru\\, Naivasha"',
+    "SraRunTable.txt": 'Run,geo_loc_name\nSRR1,"Kenya:Nakuru\\, Naivasha"',
     "ena.tsv": "run_accession\tlocation\tcountry\nERR1\t0.72 S 36.43 E\tKenya",
     "ena_point.csv": "run_accession;lat;lon;country\nERR1;-0,72;36,43;Kenya",
-    "nextstrain.tsv": "strain\tregion\tcountry\tdivision\tlocation\nK\tAfrica\tKenya\tKenya\tNaivasha",
+    "nextstrain.tsv": "strain\tcountry\tdivision\tlocation\nK\tKenya\tKenya\tNaivasha",
     "data_report.jsonl": json.dumps({"location": {"geographicLocation": "Kenya: Naivasha"}}),
     "assembly.jsonl": json.dumps({"assemblyInfo": {"biosample": {"attributes": ATTRIBUTES}}}),
 }

@@ -1,6 +1,6 @@
 """One article with its supplements, and the clues that it has for each record."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -66,6 +66,7 @@ class Document:
             for section in self._prose
             for hit in find(self.record.text[section.start : section.end])
         ]
+        hits.sort()
         lines = Lines(self.record.text, hits) if hits else None
         for hit in hits:
             by_scene = defaultdict(list)
@@ -83,7 +84,7 @@ class Document:
         line, lines = text.count("\n", 0, hit.start - start), text.split("\n")
         if len(lines) > 3 and not any(map(is_prose, lines[max(0, line - 1) : line + 1])):
             return None
-        inside = [h for h in hits if start <= h.start < start + len(text)]
+        inside = hits[bisect_left(hits, (start,)) : bisect_left(hits, (start + len(text),))]
         own, *others = (
             h._replace(start=h.start - start, end=h.end - start) for h in (hit, *inside)
         )

@@ -31,7 +31,7 @@ _PROSE = Setting()
 
 @dataclass(frozen=True)
 class Clue:
-    """One site in `parts`, or several in `sites`, of which we know only that one is the record's."""
+    """One site in `parts`; or several in `sites`, any of which may be the record's."""
 
     source: Source
     quote: str

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from itertools import chain
+from textwrap import shorten
 
 from ... import load
 from ...gazetteer.atlas import Atlas
@@ -73,14 +74,13 @@ class ArticleReader:
         return Accessions(self.samples)
 
     def read(self, bundle: Bundle) -> None:
-        self.evidence.at_hand |= bundle.citing | bundle.named
+        self.evidence.at_hand |= bundle.citing
         own = {i: self.samples[i] for i in sorted(bundle.named | bundle.citing)}
         if not own.keys() & self.locations.keys():
             return
         article, names = Article(bundle.records, self.tag), Names(own)
         organisms = fold_words(" ".join({sample.organisms for sample in own.values()}))
-        # One word of "Rift Valley fever virus" or "Canada goose" may well be part of a place's name.
-        common = COMMON.union(organisms)
+        common = COMMON.union(organisms)  # so that a column of hosts yields no villages
 
         @cache
         def scene(territory: Territory) -> Scene:
@@ -97,7 +97,7 @@ class ArticleReader:
         for i, document, clue in article.clues(find, scene_of):
             self._add(i, document, clue, scene_of(i))
             in_rows |= {i} if clue.source == "article_table" else set()
-        self._add_site(article, bundle.citing - in_rows, in_rows, scene_of)
+        self._add_site(article, bundle.citing, in_rows, scene_of)
 
     def _add_site(
         self,
@@ -120,10 +120,7 @@ class ArticleReader:
         location = self.locations[i]
         territory, stated = location.territory, location.place
         found = scene.read(clue, stated and stated.entry.admin1_key)
-        quote = (
-            clue.quote if len(clue.quote) <= _LONGEST_QUOTE else f"{clue.quote[:_LONGEST_QUOTE]}…"
-        )
-        evidence = f"{document.name}: {quote}"
+        evidence = f"{document.name}: {shorten(clue.quote, _LONGEST_QUOTE, placeholder='…')}"
         entry, score = found or (None, 1.0)
         if territory.whole is None and score < _SURE_ANYWHERE:
             entry = None
@@ -138,3 +135,4 @@ class ArticleReader:
         if entry:
             finding = Finding(entry, clue.trust * score, clue.source, evidence)
             self.evidence.findings[i].append(finding)
+            self.evidence.at_hand.add(i)

@@ -102,10 +102,10 @@ class Names:
         for i, token in enumerate(tokens):
             if token.start() < done or token[0].casefold() not in self._beginnings:
                 continue
-            if not _GOES_ON.match(text[max(0, token.start() - 2) : token.start()][::-1]):
-                if hit := self._longest(text, tokens, i):
-                    done = hit.end
-                    yield hit
+            is_inside = _GOES_ON.match(text[max(0, token.start() - 2) : token.start()][::-1])
+            if not is_inside and (hit := self._longest(text, tokens, i)):
+                done = hit.end
+                yield hit
 
     def _longest(self, text: str, tokens: list[re.Match], first: int) -> Hit | None:
         key, end, hit = "", tokens[first].start(), None

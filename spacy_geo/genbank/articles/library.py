@@ -1,4 +1,4 @@
-"""A folder of articles and supplements: which files belong together, and which records cite them."""
+"""A folder of articles and supplements: which files go together, and which records cite them."""
 
 import re
 from collections import defaultdict
@@ -10,6 +10,8 @@ from ...readers.inputs import read_inputs
 from ...readers.record import Columns, Problem, Record
 from ..samples import Sample, article_ids
 from .identifiers import Accessions
+
+_ID_IN_NAME = re.compile(r"PMC\d+|(?<![\d.])\d{5,9}(?!\d)")
 
 
 @dataclass(eq=False)
@@ -34,40 +36,44 @@ def read_library(
     for i, sample in enumerate(samples):
         for article in sample.articles:
             citing[article].add(i)
-    bundles: dict[str, Bundle] = {}
+    files, known = [], set(citing)
     for record in read_inputs([str(folder)], Columns(whole_tables=True), None, ignore):
         if isinstance(record, Problem):
             report(record)
             continue
         stated = set(article_ids(" ".join(record.ids.values())))
+        known |= stated
+        # A file of many articles may be named after one of them.
         in_name = _ids_in_name(record.source, folder)
-        # A bare number in a name may be a year, so it counts only where a record cites it.
-        ids = stated | {i for i in in_name if i in citing or not i.isdigit() or len(i) > 6}
-        ids = (
-            stated
-            if "pmid" in record.ids and in_name.isdisjoint(stated) and len(stated) > 1
-            else ids
-        )
+        ids = stated | {
+            i for i in in_name if ("pmid" if i.isdigit() else "pmcid") not in record.ids
+        }
         named = {i for hit in accessions.find(record.text) for i in hit.samples}
         is_wanted = named or ids & citing.keys() or (ids and not stated)
-        bundle = Bundle([record] if is_wanted else [], ids or {record.source}, named)
-        for other in {bundles[i] for i in bundle.ids if i in bundles}:
-            bundle = Bundle(
-                other.records + bundle.records, other.ids | bundle.ids, other.named | bundle.named
-            )
-        bundles |= dict.fromkeys(bundle.ids, bundle)
-    for bundle in dict.fromkeys(bundles.values()):
+        files.append(Bundle([record] if is_wanted else [], ids, named))
+    for file in files:  # a bare number that is nobody's PubMed id may be a date
+        file.ids = {i for i in file.ids if i in known or not i.isdigit()}
+    for bundle in _join(files):
         bundle.citing = {i for article in bundle.ids for i in citing.get(article, ())}
         if bundle.named or bundle.citing:
             yield bundle
 
 
+def _join(files: Sequence[Bundle]) -> list[Bundle]:
+    """One bundle for all files that share ids."""
+    by_id: dict[str, Bundle] = {}
+    for file in files:
+        for other in dict.fromkeys(by_id[i] for i in sorted(file.ids) if i in by_id):
+            file.records[:0] = other.records
+            file.ids |= other.ids
+            file.named |= other.named
+        by_id |= dict.fromkeys(file.ids, file)
+    return [file for file in files if not file.ids or by_id[min(file.ids)] is file]
+
+
 def _ids_in_name(name: str, folder: Path) -> set[str]:
     """The ids in a file's name, or else in that of the nearest folder that has any."""
-    parts = Path(name.removeprefix(str(folder.parent))).parts
-    for part in reversed(parts):
-        if found := re.findall(
-            r"PMC\d+|(?<![\d.])\d{5,9}(?!\d)", re.sub(r"PMC[_ -]", "PMC", part.upper())
-        ):
+    for part in reversed(Path(name.removeprefix(str(folder.parent))).parts):
+        if found := _ID_IN_NAME.findall(re.sub("PMC[_ -]", "PMC", part.upper())):
             return set(found)
     return set()

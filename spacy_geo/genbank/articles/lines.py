@@ -26,6 +26,7 @@ _CITATION = re.compile(r"\S+ (?:et al\b\.?|(?:and|&) \S+(?=,? \(?(?:19|20)\d\d))
 _CODE = re.compile(r"[^\s(),;]*\d[^\s(),;]*")
 _MIXED_CODE = re.compile(r"[A-Z][-_]?\d{2}|\d[/_]\w|\w[/_]\d")
 _STRAIN = re.compile(r"(?<!\S)(?=\S*\d)(?=\S*[/_])[^\s,;()]+")
+_FIELD = re.compile(r"/\s*[^\W\d]{3,}\s*/")  # of a strain's name, which may be its place
 _UNKNOWN = re.compile(r"\b(?:unknown|not (?:known|recorded|available))\b", re.I)
 _LONGEST_ROW = 300  # characters
 _MOST_LINES_IN_CELL = 4
@@ -57,7 +58,7 @@ def _shape(code: str) -> str:
     return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", code))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Block:
     """Lines with no prose among them. `ids` has, by line, the spans of one column's codes."""
 
@@ -80,7 +81,8 @@ class Lines:
         self._hits: dict[int, list[Hit]] = {}
         for hit in hits:
             self._hits.setdefault(self._line_of(hit), []).append(hit)
-        self._block = cache(self._find_block)
+        self._block, self._survey = cache(self._find_block), cache(self._survey_lines)
+        self._words = cache(self._join_chunks)
 
     def _line_of(self, hit: Hit) -> int:
         return bisect_right(self._starts, hit.start) - 1
@@ -164,7 +166,7 @@ class Lines:
         has_column = headings.heads_places(block.header)
         return [_STRAIN.sub(";", chunk) for chunk in chunks] if has_column else chunks
 
-    def _words(self, i: int, block: _Block) -> str:
+    def _join_chunks(self, i: int, block: _Block) -> str:
         return "; ".join(filter(None, self._chunks(i, block)))
 
     def _is_place(
@@ -212,43 +214,42 @@ class Lines:
     def _borrow(self, i: int, block: _Block, scene: Scene) -> list[int]:
         """The lines with the place of a row that wraps, or whose place spans several rows."""
 
-        def has_place(k: int) -> bool:
-            return self._is_place(self._words(k, block), block, scene)
-
         def cell(lines: range) -> list[int]:
-            found = sorted(filter(has_place, takewhile(lambda k: k not in block.ids, lines)))
+            found = sorted(k for k in takewhile(lambda k: k not in block.ids, lines) if k in placed)
             return found if len(found) <= _MOST_LINES_IN_CELL else []
 
         if i not in block.ids or _UNKNOWN.search(self.lines[i]):
             return []
-        first, top = min(block.ids), block.rows.start
-        if not any(map(has_place, range(top, first + 1))):  # so places follow their codes
+        placed, doubtful = self._survey(block, scene)
+        first = next(iter(block.ids))
+        if placed.isdisjoint(range(block.rows.start, first + 1)):  # so places follow their codes
             last = max(takewhile(block.ids.__contains__, range(i, block.rows.stop)))
-            return cell(range(last + 1, min(block.rows.stop, last + 20)))
-        if len(self.lines[i].split()) > 1 and i + 1 in block.rows and has_place(first):
-            if wrapped := cell(range(i + 1, i + 2)):
-                return wrapped
-        for k in range(i, top - 1, -1):
-            if has_place(k) and k in block.ids:  # only a column with many gaps has spanning cells
-                return [k] if 4 * sum(map(has_place, block.ids)) <= 3 * len(block.ids) else []
-            if has_place(k):
-                return cell(range(k, top - 1, -1))
-            if self._has_unknown_name(k, block, scene):
-                break
-        return []
+            return cell(range(last + 1, block.rows.stop))
+        may_wrap = first in placed and len(self.lines[i].split()) > 1
+        if may_wrap and (wrapped := cell(range(i + 1, i + 2))):
+            return wrapped
+        above = range(i, block.rows.start - 1, -1)
+        k = next((k for k in above if k in placed or k in doubtful), None)
+        if k is None or k in doubtful:
+            return []
+        if k not in block.ids:
+            return cell(range(k, block.rows.start - 1, -1))
+        # Only a column with many gaps has cells that span rows.
+        return [k] if 4 * len(placed & block.ids.keys()) <= 3 * len(block.ids) else []
 
-    def _has_unknown_name(self, i: int, block: _Block, scene: Scene) -> bool:
-        """A host's name recurs beside known places. A village that we lack does not."""
-        words = _name_words(self._words(i, block)) - scene.finder.common
-        if re.search(
-            r"/\s*[^\W\d]{3,}\s*/", self.lines[i]
-        ):  # a strain's name, with a place of its own
-            return True
-        for k in block.rows if words else ():
-            text = self._words(k, block)
-            if words & _name_words(text) and self._is_place(text, block, scene):
-                words -= _name_words(text)
-        return bool(words)
+    def _survey_lines(self, block: _Block, scene: Scene) -> tuple[set[int], set[int]]:
+        """The lines with a place, and those with a name that may be a village which we lack.
+
+        A host's name is none such, since it recurs beside known places.
+        """
+        words = {i: self._words(i, block) for i in block.rows}
+        placed = {i for i in block.rows if self._is_place(words[i], block, scene)}
+        known = scene.finder.common.union(*(_name_words(words[i]) for i in placed))
+        return placed, {
+            i
+            for i in block.rows
+            if i not in placed and (_name_words(words[i]) - known or _FIELD.search(self.lines[i]))
+        }
 
 
 def _name_words(text: str) -> set[str]:

@@ -16,13 +16,14 @@ _IN_ADDRESS = re.compile(
 _KIND_AFTER = re.compile(rf"\s+(?:{'|'.join(GENERIC)}|Co\.)(?!\w)", re.IGNORECASE)
 _ELSEWHERE = re.compile(
     r"relat|similar|identi(?:ty|cal)|homolog|cluster|group(?:ed|s) with|compar|differ|diverg"
-    r"|closest|unlike|than\b|whereas|while|sequenced (?:at|by|in)|sent to|shipped|stored|provided by"
-    r"|purchased|resembl",
+    r"|closest|unlike|than\b|whereas|while|sequenced (?:at|by|in)|sent to|shipped|stored"
+    r"|provided by|purchased|resembl",
     re.IGNORECASE,
 )
 _INSTITUTION = re.compile(
     r"(?:universit|institut|laborator|\bcent(?:er|re)s?\b|college|ministry|committee|academy|museum"
-    r"|\bInc\b|\bLtd\b|GmbH|\bkit\b|GenBank|NCBI)(?:(?!\b(?:from|isolated|collected)\b)[^.;\d]){0,45}\Z",
+    r"|\bInc\b|\bLtd\b|GmbH|\bkit\b|GenBank|NCBI)"
+    r"(?:(?!\b(?:from|isolated|collected)\b)[^.;\d]){0,45}\Z",
     re.IGNORECASE,
 )
 _INSTITUTION_AFTER = re.compile(r"\s+(?:[A-Z]\w+\s+){0,3}(?:Universit|Institut|Cent|Labor|virus)")
@@ -33,7 +34,8 @@ _SAMPLING = re.compile(
     re.IGNORECASE,
 )
 _PAST_WORK = re.compile(
-    r"\bfirst\b|previous|earlier|originally|reported|related|et al|\[\d|reference|GenBank|ha(?:s|ve)\s+been",
+    r"\bfirst\b|previous|earlier|originally|reported|related"
+    r"|et al|\[\d|reference|GenBank|ha(?:s|ve)\s+been",
     re.IGNORECASE,
 )
 _WIDESPREAD = re.compile(
@@ -121,7 +123,7 @@ def _code_spans(text: str, hit: Hit, hits: Sequence[Hit]) -> list[Span]:
 
 
 def _pair_in_order(sentence: Sentence, hit: Hit, codes: Sequence[Span]) -> Span | None:
-    """ "X and Y came from A and B, respectively"."""
+    """As in "X and Y came from A and B, respectively"."""
     at = sum(end <= hit.start for _, end in codes)
     for sites in (sentence.sites(), sentence.toponyms):
         if len(sites) == len(codes) > 1:
