@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from ..geodesy import parse_point
 from .workbook import read_workbook
@@ -93,9 +93,10 @@ def from_header(rows: Iterator[Row], is_header: IsHeader) -> Iterator[Row]:
 def read_rows(path: Path, is_header: IsHeader) -> Iterator[Row]:
     """A file's header and rows, with cells as written. Sheets with the same header are joined."""
     name = path.name.lower()
+    opener: Any = gzip.open if name.endswith(".gz") else open
     header, missing = None, NoHeader(list_columns([]))
     try:
-        with gzip.open(path) if name.endswith(".gz") else path.open("rb") as file:
+        with opener(path, "rb") as file:
             is_workbook = name.removesuffix(".gz").endswith((".xlsx", ".xlsm"))
             for sheet, filled in read_sheets(file, is_workbook, is_header):
                 try:
