@@ -149,7 +149,13 @@ def _count_names(cells: Iterable[str]) -> int:
 def _find_header(rows: list[list[str]], is_header: IsHeader) -> int | None:
     """A row of one name may be a title that happens to be a column's name, so it comes last."""
     found = [i for i, cells in enumerate(rows) if is_header(plain_names(c[:200] for c in cells))]
-    return min(found, key=lambda i: _count_names(rows[i]) < 2, default=None)
+    best = min(found, key=lambda i: _count_names(rows[i]) < 2, default=None)
+    if best and (width := _count_names(rows[best])) > 1:
+        # A value may be spelt like the column: then rows like it stand above, or it comes again.
+        alike = sum(_count_names(cells) >= width for cells in rows[:best])
+        if alike > 2 or (alike and any(i > best and rows[i] != rows[best] for i in found)):
+            return None
+    return best
 
 
 def _read_delimited(file: IO[bytes], is_header: IsHeader) -> Iterator[Row]:

@@ -141,6 +141,13 @@ def test_a_bad_citation_costs_no_other(read, name, good):
     assert len(records) == 2 and f"{name}, line 1" in problem and "not UTF-8" in problem
 
 
+def test_a_bioc_table_has_rows(read):
+    passage = '<infon key="type">table</infon><text>Id\tSite\t \tT1\tLima\t \t</text>'
+    (record,), _ = read("a.xml", f"<document><passage>{passage}</passage></document>")
+    assert record.text == "Id | Site\nT1 | Lima"
+    assert record.sections[0].rows == (("Id", "Site"), ("T1", "Lima"))
+
+
 def test_ris_that_is_cut_short_says_so(read):
     records, (problem,) = read("a.ris", RIS + RIS[:40])
     assert len(records) == 1 and "cut short" in problem

@@ -64,6 +64,7 @@ def test_bad_rows_are_named_and_cost_no_other(read):
     ("data", "columns", "cause"),
     [
         ("id;body\n1;Lima\n", {}, "no column 'text'. It has 'id', 'body'. Choose one with --text-"),
+        ("type,body\ntext,Lima\ntext,Ica\n", {}, "It has 'type', 'body'."),
         ("text\nLima\n", {"group": "author"}, "no column 'author'"),
         ("text,text\nLima,Ica\n", {}, "more than one column"),
         ("text\nLima\n".encode("utf-16"), {}, "not UTF-8"),
