@@ -129,7 +129,7 @@ def test_a_forgotten_resume_loses_only_a_short_run(bench, interrupted, cli):
 
 
 def test_a_journal_of_format_1_still_opens(tmp_path, monkeypatch):
-    sample = Path(__file__).with_name("journal-1.bin")
+    sample = Path(__file__).parent.parent / "stored/journal-1.bin"
     monkeypatch.chdir(tmp_path)
     header, batch = entries(sample)
     (result,) = (Result(**fields) for fields in batch["results"])

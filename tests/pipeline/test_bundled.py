@@ -133,3 +133,8 @@ def test_errors_reach_the_handler(monkeypatch, name):
     monkeypatch.setattr(nlp.get_pipe(name), "predict", lambda docs: 1 / 0)
     assert list(nlp.pipe([TEXT])) == []
     assert seen == [(name, ZeroDivisionError)]
+
+
+def test_korea_alone_is_the_south(nlp):
+    doc = nlp("The outbreak began in Korea, far from North Korea.")
+    assert [span._.place.country for span in doc.spans["toponyms"]] == ["KR", "KP"]
