@@ -44,8 +44,7 @@ def read_location(text: str, atlas: Atlas, near: tuple[float, float] | None = No
         territory, sovereign = dependency, territory.countries[0]
     found = resolve([Part(rest)], Finder(atlas, territory), Hints(near=near))
     if territory.whole is None:
-        # With no country to confirm it, a small place is more likely a chance match.
-        if found is None or (found.entry.prominence < 4 and found.score < 0.8):
+        if found is None:
             return Location(resolved=not text)
         country = atlas.division(found.entry.country)
         return Location(of_country(country) if country else Territory(found.entry), found)

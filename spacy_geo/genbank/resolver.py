@@ -48,6 +48,8 @@ def resolve(
         for entry, fit in mention.candidates
         if (reading := _read_as(entry, fit, mention, mentions, hints))
     ]
+    if finder.territory.whole is None:  # with no country, only a whole name is more than chance
+        readings = [reading for reading in readings if reading.trust > _SURE_FIT]
     if not readings:
         return None
     best = max(readings, key=lambda reading: (reading.total, reading.entry.id))

@@ -66,6 +66,21 @@ def test_places_in_a_sentence_that_are_not_the_records(articles, sentence):
     assert articles.places("Kenya", 1) == ["Kenya"]
 
 
+@pytest.mark.parametrize("item", ["MN{:06} from {}", "{1} (MN{0:06})"])
+def test_a_long_list_is_quoted_around_the_record(articles, item):
+    towns = ["Malindi", "Naivasha"] * 40
+    articles.text("We had " + ", ".join(item.format(*pair) for pair in enumerate(towns)) + ".")
+    rows = articles.locate("Kenya", *range(30, 50))
+    assert [row["place_name"] for row in rows] == towns[30:50]
+    assert all(row["accession"] in row["place_evidence"] for row in rows)
+
+
+def test_the_records_own_file_is_no_evidence(articles):
+    articles.text("accession,country,Town\nMN000001,Kenya,Malindi\n", "records.csv")
+    (row,) = locate_records(articles.folder / "records.csv", articles.folder)
+    assert row["place_name"] == "Kenya"
+
+
 def test_the_sampling_site_scores_under_a_row(articles):
     articles.jats(
         TABLE,

@@ -54,10 +54,9 @@ class Document:
             toponyms = [
                 s for s, sells in zip(named, mark_suppliers(text, named), strict=True) if not sells
             ]
+            whole = Sentence(text, toponyms)
             for start, end in pairwise([*sentence_starts(text), len(text)]):
-                own = toponyms[bisect_right(toponyms, (start,)) : bisect_right(toponyms, (end,))]
-                sentence = Sentence(text[start:end], [(a - start, b - start) for a, b in own])
-                found.append((section.start + start, section, sentence))
+                found.append((section.start + start, section, whole.cut(start, end)))
         return found
 
     def prose_clues(self, find: Find, scene_of: SceneOf) -> Iterator[tuple[int, Clue]]:
@@ -78,8 +77,9 @@ class Document:
 
     def _sentence_clue(self, hit: Hit, hits: Sequence[Hit]) -> Clue | None:
         at = bisect_right(self.sentences, hit.start, key=lambda found: found[0]) - 1
-        start, _, sentence = self.sentences[at]
-        text = sentence.text
+        start, _, whole = self.sentences[at]
+        skipped, sentence = whole.around(hit.start - start, hit.end - start)
+        start, text = start + skipped, sentence.text
         # A table has no full stops, and so runs into the sentence before or after it.
         line, lines = text.count("\n", 0, hit.start - start), text.split("\n")
         if len(lines) > 3 and not any(map(is_prose, lines[max(0, line - 1) : line + 1])):

@@ -1,5 +1,6 @@
 """From a folder of articles to each record's findings."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -39,7 +40,9 @@ def make_tagger(model: str | None) -> Tagger:
         key = pipeline().get_pipe_config("toponym")["spans_key"]
         with pipeline().memory_zone():
             doc = pipeline()(text)
-            return [(span.start_char, span.end_char) for span in doc.spans[key]]
+            # In a list of places, the model takes the accessions between them for places too.
+            names = (span for span in doc.spans[key] if not re.search(r"\d\d", span.text))
+            return [(span.start_char, span.end_char) for span in names]
 
     return tag
 

@@ -1,6 +1,7 @@
 """Clues from prose: the sentence that names a record, and those that tell of the sampling."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -47,6 +48,8 @@ _IN_LIST = re.compile(r"(?:[\s,;:]|and|\(\w{1,7}(?: \w+)?\)|\b[A-Z]\w{0,2}(?=:))
 # After a place: "Nan (AB000001)", or "A/duck/Nan/1/2013(H5N1), AB000001".
 _LABELS = re.compile(r"[^(),;\d]{0,30}[(\[:][^()]*|/\S*\s*(?:\(\w+\))?[\s,(\[]*(?:\w+:\s*)?")
 _LEADS_TO = re.compile(r"[\s,(]*|[^;]*\b(?:from|in|at|near)\b[^;]*")
+_ITEM_END = re.compile(r"[,;]\s")
+_LONGEST_WHOLE = 600
 _FARTHEST = 200  # characters between a record's name and its place
 
 
@@ -70,6 +73,22 @@ class Sentence(NamedTuple):
             if not _INSTITUTION.search(self.text, max(0, start - 70), start)
             and not _INSTITUTION_AFTER.match(self.text, end)
         ]
+
+    def cut(self, start: int, end: int) -> "Sentence":
+        own = self.toponyms[
+            bisect_left(self.toponyms, (start,)) : bisect_left(self.toponyms, (end,))
+        ]
+        return Sentence(self.text[start:end], [(a - start, b - start) for a, b in own if b <= end])
+
+    def around(self, start: int, end: int) -> tuple[int, "Sentence"]:
+        """Of a long list, the items near a name, and the offset at which they start."""
+        left, right = start - _FARTHEST - 50, end + _FARTHEST + 50
+        if len(self.text) <= _LONGEST_WHOLE:
+            return 0, self
+        first = _ITEM_END.search(self.text, left, start) if left > 0 else None
+        left = first.end() if first else max(0, left)
+        ends = [match.start() for match in _ITEM_END.finditer(self.text, end, right)]
+        return left, self.cut(left, ends[-1] if ends and right < len(self.text) else right)
 
     def site_names(self) -> list[str]:
         return [self.text[start:end] for start, end in self.sites()]
