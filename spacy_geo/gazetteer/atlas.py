@@ -65,13 +65,23 @@ class Atlas(Gazetteer):
         found = [entry for entry in self.places_in(key) if entry.kind == kind]
         return max(found, key=lambda entry: entry.id > 0, default=None)  # not a former province
 
-    def _centre_on_people(self, entry: Entry) -> Entry:
-        """A country or province, with the point of the town nearest its population's centre."""
+    def _centre_on_people(self, entry: Entry, side: tuple[int, int] = (0, 0)) -> Entry:
+        """A country or province, with the point of the town nearest its population's centre.
+
+        `side` keeps to a part of it, in steps north and east: (-1, 0) is the south.
+        """
         key = {"country": entry.country, "admin1": entry.admin1_key}.get(entry.kind)
+        if entry.kind == "admin2" and not entry.population and entry.uncertainty_km > 50:
+            key = entry.admin1_key  # a district with no towns has only its province's point
         _, vectors, people, by_area = self._towns
         inside = by_area.get(key or "")
         if inside is None or entry.id < 0 or not people[inside].any():
             return entry
+        if any(side):
+            towards = unit_vectors(entry.lat + side[0], entry.lon + side[1])
+            along = vectors[inside] @ (towards - unit_vectors(entry.lat, entry.lon))
+            near, far = np.quantile(along[people[inside] > 0], [0.02, 0.98])
+            inside = inside[along >= min(far, near + (far - near) * 2 / 3)]
         lat, lon, _ = centre_and_radius(vectors[inside] * people[inside, None])
         # The centre itself may lie at sea or, where an area is curved, across its border.
         central = vectors[inside][(vectors[inside] @ unit_vectors(lat, lon)).argmax()]

@@ -4,12 +4,14 @@ import re
 from dataclasses import dataclass
 
 from ..gazetteer.atlas import Atlas
-from ..gazetteer.names import name_key
+from ..gazetteer.names import GENERIC, fold_words, name_key
 from ..gazetteer.records import Entry
 from .mentions import Finder, Part, Phrase, split_phrases
 from .resolver import Hints, Resolution, resolve
 from .territories import WORLD, Territory, find_territory, of_country
 
+_SIDE = re.compile(r"(?=..)(north|south|[ns](?=[ew]\Z))?(east|west|[ew])?(?:ern)?")
+_STEPS = {"n": 1, "s": -1, "e": 1, "w": -1, " ": 0}
 _PIECES = re.compile(r"[:,;/()]|\s-\s")
 
 
@@ -21,6 +23,7 @@ class Location:
     place: Resolution | None = None
     resolved: bool = True
     sovereign: str | None = None  # "US" in "USA: Puerto Rico", whose territory is the island
+    side: tuple[int, int] = (0, 0)  # steps north and east, as in "northern California"
 
     def label(self, entry: Entry) -> Entry:
         """A dependency counts as a province of the country that the record states."""
@@ -48,9 +51,44 @@ def read_location(text: str, atlas: Atlas, near: tuple[float, float] | None = No
             return Location(resolved=not text)
         country = atlas.division(found.entry.country)
         return Location(of_country(country) if country else Territory(found.entry), found)
-    says_more = any(find_territory(" ".join(p.words), atlas) != territory for p in phrases)
+    found = found or _find_shared_feature(phrases, territory, atlas)
+    place = found or Resolution(territory.whole, 1.0)
+    side = _find_side(phrases, place.entry)
+    says_more = not any(side) and any(
+        find_territory(" ".join(p.words), atlas) != territory for p in phrases
+    )
     resolved = found is not None or sovereign is not None or not says_more
-    return Location(territory, found or Resolution(territory.whole, 1.0), resolved, sovereign)
+    return Location(territory, place, resolved, sovereign, side)
+
+
+def _find_side(phrases: list[Phrase], area: Entry) -> tuple[int, int]:
+    """From a phrase that has no other words than the compass's, the area's and "region"."""
+    own = {*fold_words(area.name), *GENERIC, "of", "the", "part"}
+    for phrase in phrases if area.kind in ("country", "admin1") else ():
+        words = "".join(word for word in fold_words(" ".join(phrase.words)) if word not in own)
+        if match := _SIDE.fullmatch(words):
+            north, east = (_STEPS[(letters or " ")[0]] for letters in match.groups())
+            return north, east
+    return 0, 0
+
+
+def _find_shared_feature(
+    phrases: list[Phrase], territory: Territory, atlas: Atlas
+) -> Resolution | None:
+    """A sea, lake or range of several countries, with the point of this one's nearest town."""
+    for phrase in phrases:
+        for words in (phrase.words, phrase.words[phrase.core().start :]):
+            for entry in atlas.named(name_key(" ".join(words))):
+                if entry.kind != "feature" or entry.country is not None:
+                    continue
+                town, km = atlas.nearest_town(entry.lat, entry.lon, territory.countries) or (
+                    None,
+                    0,
+                )
+                if town and km <= 1.3 * entry.uncertainty_km:
+                    shore = entry._replace(country=town.country, lat=town.lat, lon=town.lon)
+                    return Resolution(shore, 0.7)
+    return None
 
 
 def _split_country(text: str, atlas: Atlas) -> tuple[Territory, str]:

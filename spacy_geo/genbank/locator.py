@@ -83,7 +83,9 @@ class Locator:
         entry = found.entry
         listed = self.atlas.get(entry.id)
         if listed and (listed.lat, listed.lon) == (entry.lat, entry.lon):
-            entry = self.atlas.on_people(entry)
+            entry = self.atlas.on_people(
+                entry, location.side if found.source == "geo_loc_name" else (0, 0)
+            )
         return replace(
             found, entry=entry if found.source == "correction" else location.label(entry)
         )

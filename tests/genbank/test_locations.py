@@ -37,7 +37,7 @@ def summarise(row):
         ("Czechoslovakia", "Czechoslovakia/region"),
         ("Georgia: Atlanta", "Georgia/country/GE"),
         ("Atlanta, Georgia", "Atlanta/city/Georgia/US"),
-        ("USA: Gulf of Mexico", "United States/country/US"),
+        ("USA: Gulf of Mexico", "Gulf of Mexico/feature/US"),
         ("Australia: imported from India", "Australia/country/AU"),
         ("France: Martinique", "Martinique/admin1/Martinique/FR"),
         ("South Africa: Kruger Park", "Kruger National Park/feature/ZA"),
@@ -78,6 +78,13 @@ def test_an_area_is_centred_on_its_people(locate):
     row = locate(country="USA: Nevada")
     assert distance_km(row["place_lat"], row["place_lon"], 36.17, -115.14) < 200  # Las Vegas
     assert row["place_uncertainty_km"] > 400
+
+
+def test_a_compass_word_moves_an_areas_point(locate):
+    assert locate(country="USA: northern Nevada")["place_lat"] > 39
+    assert locate(country="Thailand: southern region")["place_lat"] < 10
+    plain = locate(country="USA: Nevada")["place_lat"]
+    assert locate(country="USA: Nevada, north of Zzyqwa")["place_lat"] == plain
 
 
 @pytest.mark.parametrize(
