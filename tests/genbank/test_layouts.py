@@ -194,6 +194,15 @@ def test_merged_cells_and_numbered_samples_in_a_workbook(articles):
     assert articles.places("Kenya", "101", "102", "103") == KENYA
 
 
+def test_wordy_rows_under_a_header_with_digits(articles):
+    articles.jats(
+        """Sample | Virus | Host | Sex | Tissue | ORF1 | ORF2 | Location
+        7 | Rabies virus | Dog | Male | Brain | yes | no | Malindi, Kilifi County
+        8 | Rabies virus | Dog | Male | Brain | no | yes | Naivasha, Nakuru County"""
+    )
+    assert articles.places("Kenya", "7", "8") == KENYA[1:]
+
+
 def test_a_table_on_its_side(articles):
     articles.jats(
         """Isolate | K-11 | K-12 | K-13

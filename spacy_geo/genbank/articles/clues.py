@@ -83,7 +83,7 @@ class Scene:
         return entry and Resolution(entry, max(site.score for site in at_home))
 
     def _read_site(self, site: str, province: str | None) -> list[Resolution]:
-        """ "Nan, Loei" may be a list of two sites, as well as the address of one."""
+        """A span such as "Nan, Loei" may be a list of two sites, as well as the address of one."""
         site = normalise_word(site) if "-\n" in site or "\xad" in site else site
         names = [" ".join(name.split()) for name in (site, *site.split(","))]
         whole, *each = (self._resolve((Part(name),), _PROSE, province) for name in names)

@@ -27,9 +27,9 @@ def split_grids(rows: Sequence[Row], caption: str) -> list["Grid"]:
     upright: list[Row] = list(zip(*columns, strict=True))
     if columns and _is_header(columns[0]) and not any(map(_is_header, upright[:_MOST_HEADER_ROWS])):
         upright = list(columns)
-    starts = [i for i, row in enumerate(upright) if _is_header(row)]
+    starts = [i for i, row in enumerate(upright) if _is_header(row) and not _has_digits(row)]
     # Under a new header, after rows of data, another table begins.
-    cuts = [i for before, i in pairwise(starts) if any(map(_is_data, upright[before:i]))]
+    cuts = [i for before, i in pairwise(starts) if any(map(_has_digits, upright[before:i]))]
     return [
         Grid([row[left : left + width] for row in table], caption)
         for top, bottom in pairwise([0, *cuts, len(upright)])
@@ -40,24 +40,27 @@ def split_grids(rows: Sequence[Row], caption: str) -> list["Grid"]:
 
 
 def _is_header(row: Row) -> bool:
-    ids = {cell for cell in row if headings.heads_ids(cell) and _is_heading(cell)}
-    places = {cell for cell in row if headings.heads_places(cell) and _is_heading(cell)}
-    return bool(ids and places and len(ids | places) > 1) and not _is_data(row)
+    worded = [cell for cell in row if len(cell) < 60 and not _has_digits([cell])]
+    ids, places = (
+        set(filter(heads, worded)) for heads in (headings.heads_ids, headings.heads_places)
+    )
+    return bool(ids and places and len(ids | places) > 1) and not any(map(ACCESSION.match, row))
 
 
-def _is_heading(cell: str) -> bool:
-    return len(cell) < 60
+def _has_digits(row: Row) -> bool:
+    return any(re.search(r"\d", cell) for cell in row)
 
 
-def _is_data(row: Row) -> bool:
-    """Titles and headings have few digits."""
-    cells = set(filter(None, row))
-    coded = [cell for cell in cells if re.search(r"\d", cell) and len(cell.split()) < 3]
-    return any(map(ACCESSION.match, cells)) or (len(cells) > 1 and 4 * len(coded) >= len(cells))
+def _count_header_rows(rows: Sequence[Row]) -> int:
+    """Data starts at the first row with a digit, but the top header may have some, as in "ORF1"."""
+    wide = [i for i, row in enumerate(rows[:_MOST_HEADER_ROWS]) if not _lone_cell(row)]
+    if wide and _is_header(rows[wide[0]]):
+        return next((i for i in wide[1:] if _has_digits(rows[i])), wide[0] + 1)
+    return next((i for i in wide if _has_digits(rows[i])), wide[0] + 1 if wide else 0)
 
 
 def _block_width(header: Row) -> int:
-    """ "Isolate, Site, Isolate, Site" is a table of two columns."""
+    """A header of "Isolate, Site, Isolate, Site" is that of a table of two columns."""
     first = next((i for i in range(2, len(header)) if header[i] == header[0] != header[i - 1]), 0)
     repeats = (
         first and header[0] and all(a == b for a, b in zip(header, header[first:], strict=False))
@@ -72,9 +75,7 @@ def _lone_cell(row: Row) -> str | None:
 
 class Grid:
     def __init__(self, rows: Sequence[Row], caption: str) -> None:
-        top = next((i for i, row in enumerate(rows) if _is_data(row)), 1)
-        top = min(top, _MOST_HEADER_ROWS)
-        header = [row for row in rows[:top] if not _lone_cell(row)]
+        header = [row for row in rows[: _count_header_rows(rows)] if not _lone_cell(row)]
         start = rows.index(header[-1]) + 1 if header else 0
         titles = filter(None, map(_lone_cell, rows[:start]))
         self.caption = " ".join([caption, *titles]).strip()
@@ -86,7 +87,7 @@ class Grid:
         group = ""
         for row in rows[start:]:
             lone = _lone_cell(row)
-            if lone and not re.search(r"\d{5}|[^\W\d]\d|\d[^\W\d]|[-_/]\d", lone):
+            if lone and not re.search(r"^\d+$|\d{5}|[^\W\d]\d|\d[^\W\d]|[-_/]\d", lone):
                 group = lone
             else:
                 self.rows.append(row)

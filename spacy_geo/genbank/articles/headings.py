@@ -49,12 +49,12 @@ def heads_no_site(heading: str) -> bool:
 
 
 def heads_axis(heading: str) -> str | None:
-    """ "lat", "lon" or "both", for a column of coordinates."""
+    """For a column of coordinates: "lat", "lon" or "both"."""
     words = _words(heading)
     lat, lon = words & {"lat", "latitude"}, words & {"lon", "long", "lng", "longitude"}
-    if (lat and lon) or words & {"coordinate", "gp"}:
-        return "lat" if lat and not lon else "lon" if lon and not lat else "both"
-    return "lat" if lat else "lon" if lon else None
+    if bool(lat) != bool(lon):
+        return "lat" if lat else "lon"
+    return "both" if lat or words & {"coordinate", "gp"} else None  # "GPS" has lost its plural s
 
 
 def kind_asked(heading: str) -> str | None:
