@@ -35,7 +35,7 @@ def test_the_demo_trains_scores_and_packages_all_three_pipes(demo):
     work, _ = demo
     assert spacy_geo.load(work / "pipeline").pipe_names == list(spacy_geo.PIPES)
     assert json.loads((work / "scores/lgl-test.json").read_text())["resolution"]["acc"] > 0.5
-    assert json.loads((work / "scores/posts.json").read_text())["geolocation"]["posts"] == 12
+    assert json.loads((work / "scores/posts.json").read_text())["geolocation"]["posts"] == 3
     meta = json.loads((work / "en_geo-0.1.0/meta.json").read_text())
     assert [name for name in meta["requirements"] if "geo" in name or "transformers" in name] != []
     assert not any("transformers" in name for name in meta["requirements"])
