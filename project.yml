@@ -74,21 +74,18 @@ workflows:
   all:
     - verify
     - convert
-    - teacher
-    - label
-    - distil
+    - pretrain
+    - finetune
+    - broaden
     - train-geocode
     - train-geolocate
     - export
     - assemble
     - evaluate
     - package
-  table2:
-    - verify
-    - convert
-    - table2-features
-    - table2-conll
-    - table2-scores
+  teacher: [verify, convert, train-teacher, package-teacher]
+  student: [verify, convert, train-teacher, label, distil, export-student]
+  table2: [verify, convert, table2-features, table2-conll, table2-scores]
 
 commands:
   - name: verify
@@ -133,38 +130,38 @@ commands:
       - "${vars.work}/corpus/semeval"
       - "${vars.work}/corpus/geocode"
 
-  - name: teacher
-    help: "Train the teacher on 90 SemEval articles, general text and generated text"
+  - name: pretrain
+    help: "Train toponym on CoNLL-2003's sentences with a location"
     script:
-      - "python -m spacy train configs/toponym_teacher.cfg -o ${vars.work}/teacher --gpu-id ${vars.gpu} --paths.backbone '${vars.teacher_backbone}' --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --paths.general ${vars.work}/corpus/general ${vars.overrides}"
-    deps: ["configs/toponym_teacher.cfg", "${vars.work}/corpus/semeval", "${vars.work}/corpus/general"]
-    outputs: ["${vars.work}/teacher/model-last"]
+      - "python -m spacy train configs/toponym_pretrain.cfg -o ${vars.work}/pretrain --gpu-id ${vars.gpu} --paths.backbone '${vars.backbone}' --paths.train ${vars.work}/corpus/conll/train.spacy --paths.dev ${vars.work}/corpus/conll/dev.spacy ${vars.overrides}"
+    deps: ["configs/toponym_pretrain.cfg", "${vars.work}/corpus/conll"]
+    outputs: ["${vars.work}/pretrain/model-best"]
 
-  - name: label
-    help: "Have the teacher label articles, news and posts"
+  - name: finetune
+    help: "Go on with 90 SemEval articles, and choose on 15"
     script:
-      - "python -m spacy_geo label '${vars.data}/pmc-unlabelled' '${vars.data}/pmc-jats' ${vars.work}/corpus/semeval/train/1.spacy ${vars.work}/corpus/news.spacy --model ${vars.work}/teacher/model-last --gpu-id ${vars.gpu} -o ${vars.work}/corpus/labelled/articles.spacy"
-      - "python -m spacy_geo label '${vars.data}/posts/train' --every 15 --model ${vars.work}/teacher/model-last --gpu-id ${vars.gpu} -o ${vars.work}/corpus/labelled/posts.spacy"
+      - "python -m spacy train configs/toponym_finetune.cfg -o ${vars.work}/finetune --gpu-id ${vars.gpu} --paths.pretrained ${vars.work}/pretrain/model-best --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy ${vars.overrides}"
     deps:
-      - "${vars.work}/teacher/model-last"
-      - "${vars.data}/pmc-unlabelled"
-      - "${vars.data}/pmc-jats"
-      - "${vars.data}/posts"
+      - "configs/toponym_finetune.cfg"
       - "${vars.work}/corpus/semeval"
-      - "${vars.work}/corpus/news.spacy"
-    outputs: ["${vars.work}/corpus/labelled"]
+      - "${vars.work}/pretrain/model-best"
+    outputs: ["${vars.work}/finetune/model-best"]
 
-  - name: distil
-    help: "Train the student on all that text, with the teacher's probabilities"
+  - name: broaden
+    help: "Go on with the articles mixed with news, tweets and Wikipedia, which fine-tuning forgets"
     script:
-      - "python -m spacy_geo distil configs/toponym_student.cfg --teacher ${vars.work}/teacher/model-last -o ${vars.work}/student --gpu-id ${vars.gpu} --workers ${vars.workers} --paths.backbone '${vars.backbone}' --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --paths.general ${vars.work}/corpus/general --paths.labelled ${vars.work}/corpus/labelled ${vars.overrides}"
+      - "python -m spacy_geo convert ${vars.work}/corpus/semeval/train '${vars.data}/broad-twitter/btc.train' '${vars.data}/wnut17/wnut17train.conll' '${vars.data}/wikigold/wikigold.conll.txt' -o ${vars.work}/corpus/broad/mixed.spacy"
+      - "python -m spacy_geo convert '${vars.data}/conll2003/eng.train' --share 0-50 -o ${vars.work}/corpus/broad/conll.spacy"
+      - "python -m spacy train configs/toponym_finetune.cfg -o ${vars.work}/broaden --gpu-id ${vars.gpu} --paths.pretrained ${vars.work}/finetune/model-best --paths.train ${vars.work}/corpus/broad --paths.dev ${vars.work}/corpus/semeval/dev.spacy --corpora.train.decoy_rate 0.3 --corpora.train.swap_rate 0.25 --corpora.train.case_rate 0.1 --training.optimizer.learn_rate.initial_rate 0.0001 --training.optimizer.learn_rate.total_steps 1600 --training.max_steps 1200 --training.eval_frequency 1200 ${vars.overrides}"
     deps:
-      - "configs/toponym_student.cfg"
-      - "${vars.work}/teacher/model-last"
+      - "configs/toponym_finetune.cfg"
       - "${vars.work}/corpus/semeval"
-      - "${vars.work}/corpus/general"
-      - "${vars.work}/corpus/labelled"
-    outputs: ["${vars.work}/student"]
+      - "${vars.work}/finetune/model-best"
+      - "${vars.data}/conll2003"
+      - "${vars.data}/broad-twitter/btc.train"
+      - "${vars.data}/wnut17/wnut17train.conll"
+      - "${vars.data}/wikigold/wikigold.conll.txt"
+    outputs: ["${vars.work}/broaden/model-last", "${vars.work}/corpus/broad"]
 
   - name: train-geocode
     help: "Train geocode. Its network is tiny, and stays on the CPU"
@@ -177,19 +174,15 @@ commands:
     help: "Train geolocate on the posts, on the CPU, and calibrate it on half of the dev authors"
     script:
       - "python -m spacy train configs/geolocate.cfg -o ${vars.work}/geolocate --paths.train '${vars.data}/posts/train' --paths.dev '${vars.data}/posts/dev/${vars.dev_posts}' --paths.city_list '${vars.data}/posts/cities.tsv' ${vars.overrides}"
-      - "python -m spacy_geo calibrate ${vars.work}/geolocate/model-last '${vars.data}/posts/dev' --share 0-50 -o ${vars.work}/geolocate/calibrated"
+      - "python -m spacy_geo calibrate ${vars.work}/geolocate/model-last '${vars.data}/posts/dev' --share 0-50 --right 0.86 -o ${vars.work}/geolocate/calibrated"
     deps: ["configs/geolocate.cfg", "${vars.data}/posts"]
     outputs: ["${vars.work}/geolocate/calibrated"]
 
   - name: export
     help: "Export toponym to int8 ONNX, and train its first stage"
     script:
-      - "python -m spacy_geo export ${vars.work}/student -o ${vars.work}/export --train ${vars.work}/corpus/semeval/train --train ${vars.work}/corpus/general --train ${vars.work}/corpus/labelled/articles.spacy --dev ${vars.work}/corpus/semeval/dev.spacy"
-    deps:
-      - "${vars.work}/student"
-      - "${vars.work}/corpus/semeval"
-      - "${vars.work}/corpus/general"
-      - "${vars.work}/corpus/labelled"
+      - "python -m spacy_geo export ${vars.work}/broaden/model-last -o ${vars.work}/export --train ${vars.work}/corpus/broad --dev ${vars.work}/corpus/semeval/dev.spacy"
+    deps: ["${vars.work}/broaden/model-last", "${vars.work}/corpus/broad", "${vars.work}/corpus/semeval"]
     outputs: ["${vars.work}/export"]
 
   - name: assemble
@@ -228,6 +221,59 @@ commands:
     script:
       - "python -m spacy_geo assemble ${vars.work}/pipeline --weights-only -o spacy_geo/weights"
     deps: ["${vars.work}/pipeline"]
+
+  - name: train-teacher
+    help: "Train the teacher on 90 SemEval articles, general text and generated text"
+    script:
+      - "python -m spacy train configs/toponym_teacher.cfg -o ${vars.work}/teacher --gpu-id ${vars.gpu} --paths.backbone '${vars.teacher_backbone}' --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --paths.general ${vars.work}/corpus/general ${vars.overrides}"
+    deps: ["configs/toponym_teacher.cfg", "${vars.work}/corpus/semeval", "${vars.work}/corpus/general"]
+    outputs: ["${vars.work}/teacher/model-last"]
+
+  - name: package-teacher
+    help: "Join the teacher and the bundled geocode, score them, and make a package that pip installs"
+    script:
+      - "python -m spacy_geo assemble ${vars.work}/teacher/model-last --bundled geocode -o ${vars.work}/teacher-pipeline"
+      - "python -m spacy evaluate ${vars.work}/teacher-pipeline ${vars.work}/corpus/semeval/test.spacy --gpu-id ${vars.gpu} --per-component -o ${vars.work}/teacher/scores.json"
+      - "python -m spacy package ${vars.work}/teacher-pipeline ${vars.work} --name geo_teacher --version ${vars.version} --build ${vars.build} --force"
+    deps: ["${vars.work}/teacher/model-last", "${vars.work}/corpus/semeval"]
+    outputs: ["${vars.work}/teacher-pipeline", "${vars.work}/en_geo_teacher-${vars.version}"]
+
+  - name: label
+    help: "Have the teacher label articles, news and posts"
+    script:
+      - "python -m spacy_geo label '${vars.data}/pmc-unlabelled' '${vars.data}/pmc-jats' ${vars.work}/corpus/semeval/train/1.spacy ${vars.work}/corpus/news.spacy --model ${vars.work}/teacher/model-last --gpu-id ${vars.gpu} -o ${vars.work}/corpus/labelled/articles.spacy"
+      - "python -m spacy_geo label '${vars.data}/posts/train' --every 15 --model ${vars.work}/teacher/model-last --gpu-id ${vars.gpu} -o ${vars.work}/corpus/labelled/posts.spacy"
+    deps:
+      - "${vars.work}/teacher/model-last"
+      - "${vars.data}/pmc-unlabelled"
+      - "${vars.data}/pmc-jats"
+      - "${vars.data}/posts"
+      - "${vars.work}/corpus/semeval"
+      - "${vars.work}/corpus/news.spacy"
+    outputs: ["${vars.work}/corpus/labelled"]
+
+  - name: distil
+    help: "Train the student on all that text, with the teacher's probabilities"
+    script:
+      - "python -m spacy_geo distil configs/toponym_student.cfg --teacher ${vars.work}/teacher/model-last -o ${vars.work}/student --gpu-id ${vars.gpu} --workers ${vars.workers} --paths.backbone '${vars.backbone}' --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --paths.general ${vars.work}/corpus/general --paths.labelled ${vars.work}/corpus/labelled ${vars.overrides}"
+    deps:
+      - "configs/toponym_student.cfg"
+      - "${vars.work}/teacher/model-last"
+      - "${vars.work}/corpus/semeval"
+      - "${vars.work}/corpus/general"
+      - "${vars.work}/corpus/labelled"
+    outputs: ["${vars.work}/student"]
+
+  - name: export-student
+    help: "Export the student to int8 ONNX, and train its first stage"
+    script:
+      - "python -m spacy_geo export ${vars.work}/student -o ${vars.work}/student-export --train ${vars.work}/corpus/semeval/train --train ${vars.work}/corpus/general --train ${vars.work}/corpus/labelled/articles.spacy --dev ${vars.work}/corpus/semeval/dev.spacy"
+    deps:
+      - "${vars.work}/student"
+      - "${vars.work}/corpus/semeval"
+      - "${vars.work}/corpus/general"
+      - "${vars.work}/corpus/labelled"
+    outputs: ["${vars.work}/student-export"]
 
   - name: table2-features
     help: "Train the rows of the paper's Table 2 that have one stage, on vars.backbone"
@@ -279,4 +325,4 @@ commands:
   - name: demo
     help: "Run `all` for a few steps on the samples in assets/demo"
     script:
-      - "python -m spacy project run all . --vars.data assets/demo --vars.manifest assets/demo/corpora.json --vars.dev_posts sample.jsonl --vars.work runs/demo --vars.backbone '${vars.backbone}' --vars.teacher_backbone '${vars.backbone}' --vars.gpu ${vars.gpu} --vars.build none --vars.overrides ' --training.max_steps ${vars.demo_steps} --training.eval_frequency ${vars.demo_steps}'"
+      - "python -m spacy project run all . --vars.data assets/demo --vars.manifest assets/demo/corpora.json --vars.dev_posts sample.jsonl --vars.work runs/demo --vars.backbone '${vars.backbone}' --vars.gpu ${vars.gpu} --vars.build none --vars.overrides ' --training.max_steps ${vars.demo_steps} --training.eval_frequency ${vars.demo_steps}'"

@@ -83,8 +83,11 @@ def _export_model(model: Model, screen_corpora: Corpora | None) -> dict[str, Any
     }
 
 
-def assemble(paths: Sequence[Path]) -> Language:
-    """One pipeline with the pipes of all, and none of the strings that they saw in training."""
+def assemble(paths: Sequence[Path], bundled: Sequence[str] = ()) -> Language:
+    """One pipeline with the pipes of all, and none of the strings that they saw in training.
+
+    The pipes named in `bundled` come last, with the bundled weights.
+    """
     nlp = blank_pipeline()
     for path in paths:
         source = spacy.load(path)
@@ -93,6 +96,8 @@ def assemble(paths: Sequence[Path]) -> Language:
             config.pop("scorer", None)  # it may name files of the training data
             added: Any = nlp.add_pipe(config.pop("factory"), name, config=config)
             added.from_bytes(pipe.to_bytes(exclude=["vocab"]), exclude=["vocab"])  # type: ignore[attr-defined]
+    for name in bundled:
+        nlp.add_pipe(name)
     return nlp
 
 
