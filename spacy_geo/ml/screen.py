@@ -22,7 +22,7 @@ class Screen:
     hidden_bias: Any
     output_weights: Any  # (hidden,)
     threshold: float
-    reach: int = 2  # words on either side of a suspect that may belong to its name
+    reach: int = 4  # words on either side of a suspect that may belong to its name
     context: int = 8  # words on either side of it that the transformer reads
 
     def score_words(self, text: Pieces) -> Any:

@@ -15,8 +15,7 @@ UNKNOWN = -1
 MIN_SCORE = 0.01  # spans less likely than this are not listed, whatever the threshold
 UNCALIBRATED = (1.0, 0.0)
 _CLIP = 0.001
-# How far a mention's logit moves to the mean and to the highest of its name's. Chosen on dev data.
-_MEAN_PULL, _TOP_PULL = 0.3, 0.15
+_PULL = 0.5  # how far a mention's logit moves to the mean of its name's. Chosen on dev data.
 
 Offsets = Iterable[tuple[int, int]]
 
@@ -85,9 +84,7 @@ def _pool_by_name(names: Sequence[Hashable], logits: Any) -> Any:
     numbers: dict[Hashable, int] = {}
     groups = np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int64)
     means = np.bincount(groups, logits) / np.bincount(groups)
-    tops = np.full(len(numbers), -np.inf)
-    np.maximum.at(tops, groups, logits)
-    return logits + _MEAN_PULL * (means[groups] - logits) + _TOP_PULL * (tops[groups] - logits)
+    return logits + _PULL * (means[groups] - logits)
 
 
 def _list_spans(probs: NDArray[np.float32], floor: float) -> Iterator[tuple[float, int, int]]:

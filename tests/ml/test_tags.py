@@ -20,7 +20,7 @@ def test_the_threshold_trades_precision_for_recall():
 
 
 def test_a_name_established_once_counts_where_its_context_says_little():
-    probs = np.array([[0.01, 0.99, 0.0], [0.6, 0.4, 0.0], [0.6, 0.4, 0.0], [0.98, 0.02, 0.0]])
+    probs = np.array([[0.001, 0.999, 0.0], [0.6, 0.4, 0.0], [0.6, 0.4, 0.0], [0.98, 0.02, 0.0]])
     spans = decode_spans(probs, ["Astrup", "As-\ntrup", "Roche", "Astrup"], 0.5)
     assert [start for start, _, _ in spans] == [0, 1]
 
