@@ -29,7 +29,8 @@ def set_cities(model: Model, cities: CitySet) -> None:
         parts.append(count + np.unique(group, return_inverse=True)[1])
         count = parts[-1].max() + 1
     model.attrs["parts"] = np.stack(parts, axis=1).astype(np.int32)
-    model.set_param("V", np.random.normal(0, 0.03, (count, model.get_dim("nI"))).astype("f"))
+    V: Any = np.random.normal(0, 0.03, (count, model.get_dim("nI")))
+    model.set_param("V", V.astype("f"))
 
 
 def forward(model: Model, X: Any, is_train: bool) -> tuple[Any, Callable]:

@@ -28,6 +28,15 @@ def clue_scorer(width: int) -> Model[tuple[PostWords, Any, Any], Any]:
     return Model("clue_scorer", forward, layers=[network], attrs={"lexicon": Lexicon()})
 
 
+def _score(network: Model, X: Any, is_train: bool) -> tuple[Any, Any]:
+    if is_train:
+        return network.begin_update(X)
+    for layer in network.layers:  # by hand, since Thinc's layers take 32 bits only
+        X = X @ layer.get_param("W").T + layer.get_param("b")
+        X = X if layer is network.layers[-1] else X.clip(0)
+    return X, None
+
+
 def forward(model: Model, X: tuple[PostWords, Any, Any], is_train: bool) -> tuple[Any, Callable]:
     words, states, logits = X
     lexicon: Lexicon = model.attrs["lexicon"]
@@ -35,7 +44,7 @@ def forward(model: Model, X: tuple[PostWords, Any, Any], is_train: bool) -> tupl
     if not len(clues.word):
         return logits, lambda d_logits: np.zeros_like(states)
     inputs = np.ascontiguousarray(np.hstack([clues.features, states[clues.word]]))
-    scores, backprop_network = model.layers[0](inputs, is_train)
+    scores, backprop_network = _score(model.layers[0], inputs, is_train)
     city = clues.areas[:, :1]
     groups = np.hstack(
         [clues.areas, np.where(city >= 0, city + len(lexicon.areas["areas_of"]), -1)]
@@ -48,7 +57,7 @@ def forward(model: Model, X: tuple[PostWords, Any, Any], is_train: bool) -> tupl
     totals = 1 + np.bincount(target_of, odds)
     cities, weights, owners = lexicon.reach(targets % group_count)
     cells = (targets // group_count * logits.shape[1])[owners] + cities
-    np.add.at(logits.reshape(-1), cells, np.log(totals).astype("f")[owners] * weights)
+    np.add.at(logits.reshape(-1), cells, np.log(totals).astype(logits.dtype)[owners] * weights)
 
     def backprop(d_logits: Any) -> Any:
         """The gradient of the states."""

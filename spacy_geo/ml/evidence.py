@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from thinc.api import Model
 
+from ..cities import CitySet
 from ..extensions import POST_SEPARATOR
 from .post_text import Passage
 
@@ -14,9 +15,13 @@ _BATCH_PASSAGES, _BATCH_CHARACTERS = 256, 100_000
 
 
 class Calibration(NamedTuple):
-    """How much the text and the profile weigh, and how alike one author's posts are."""
+    """How much the text and the profile weigh, and how alike one author's posts are.
+
+    `text` holds within a country. Between countries, where a model errs less, `country` does.
+    """
 
     text: float = 1.0
+    country: float = 1.0
     profile: float = 1.0
     correlation: float = 0.25
 
@@ -26,13 +31,20 @@ class Evidence(NamedTuple):
     posts: Any  # (documents,) counts
     profile: Any  # (documents, cities) logits
 
-    def probabilities(self, log_prior: Any, calibration: Calibration) -> Any:
+    def probabilities(self, cities: CitySet, log_prior: Any, calibration: Calibration) -> Any:
         # Like posts say less than independent ones: the design effect of a cluster sample.
         weights = calibration.text / (1 + calibration.correlation * (self.posts - 1).clip(0))
         logits = self.text * weights.astype("f")[:, None]
         logits += np.float32(calibration.profile) * self.profile
         logits += log_prior
-        return softmax(np, logits)
+        probs = softmax(np, logits)
+        if power := calibration.country / calibration.text - 1:
+            prior = cities.by_country(np.exp(log_prior))
+            for row in probs:
+                lift = cities.by_country(row).clip(1e-30) / prior.clip(1e-30)
+                weighted = row * np.where(prior > 0, lift**power, 0)[cities.country_of]
+                row[:] = weighted / weighted.sum()
+        return probs
 
 
 def softmax(xp: Any, logits: Any) -> Any:
@@ -58,7 +70,7 @@ def gather_evidence(
     for batch in _batches(parts):
         logits = model.ops.to_numpy(model.predict([passage for _, passage, _ in batch]))
         for (i, passage, weight), row in zip(batch, logits, strict=True):
-            sums[int(passage.is_profile), i] += weight * row[:cities]
+            sums[int(passage.is_profile), i] += weight * row[:cities].astype("f")
     return Evidence(sums[0], np.array([len(own) for own in posts]), sums[1])
 
 

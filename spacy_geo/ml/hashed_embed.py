@@ -18,6 +18,7 @@ _SLOT_BITS = 23
 # In the choice of features, what one occurrence counts for. A rare word says more than an n-gram.
 _WORTH = {"word": 6, "profile word": 12, "profile": 1, "pair": 1, "ngram": 1}
 _ADAGRAD_FLOOR = 1e-8
+_LEVELS = 63  # on each side of zero
 
 
 def _slots(hashes: Any) -> Any:
@@ -38,7 +39,7 @@ class FeatureCounts:
 
 
 class HashedTable(Packed):
-    """One row for each hash slot that is common enough. It is saved in 8 bits."""
+    """One row for each hash slot that is common enough. It is saved in 7 bits."""
 
     def __init__(self, slots: Any, width: int) -> None:
         self._fill(slots, np.zeros((len(slots), width), "f"))
@@ -62,7 +63,7 @@ class HashedTable(Packed):
         self.gradients.clear()
 
     def to_arrays(self) -> dict[str, Any]:
-        scales = (np.abs(self.vectors).max(axis=1, keepdims=True) / 127).clip(1e-12)
+        scales = (np.abs(self.vectors).max(axis=1, keepdims=True) / _LEVELS).clip(1e-12)
         levels = np.rint(self.vectors / scales).astype(np.int8)
         return {"gaps": np.diff(self.slots, prepend=0), "levels": levels, "scales": scales}
 

@@ -16,6 +16,12 @@ class Masked(NamedTuple):
     mask: Any
 
 
+def at_precision(X: Any, is_train: bool) -> Any:
+    """Prediction runs in 64 bits. In 32, the order of a matrix product's sums, which depends on
+    the rest of the batch, would show in a post's scores."""
+    return X if is_train else X.astype("d")
+
+
 def project(X: Any, W: Any) -> Any:
     """`X @ W` on the last axis. One flat product is quicker than a stack of small ones."""
     return (X.reshape(-1, X.shape[-1]) @ W).reshape(*X.shape[:-1], W.shape[1])

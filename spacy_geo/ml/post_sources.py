@@ -87,7 +87,8 @@ class Sources:
 
     def possible_cities(self, posts: Sequence[Post]) -> tuple[Any, Any]:
         """The cities nearest to each post, and which of them it may have been written in."""
-        near, km = self._cities.neighbours(*np.array([post.point for post in posts]).T, _NEIGHBOURS)
+        lat, lon = np.array([post.point for post in posts]).T
+        near, km = self._cities.neighbours(lat, lon, _NEIGHBOURS)
         blur_km = np.array([self._blur_km.get(post.source, 0.0) for post in posts])
         return near, km <= km[:, :1] + blur_km[:, None]
 

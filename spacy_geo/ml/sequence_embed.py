@@ -5,7 +5,7 @@ from typing import Any
 
 from thinc.api import Model
 
-from .masked import Masked
+from .masked import Masked, at_precision
 
 PADDING, UNKNOWN, FIRST_ID = range(3)
 
@@ -51,4 +51,4 @@ def forward(model: Model, ids: Any, is_train: bool) -> tuple[Masked, Callable]:
             model.inc_grad("P", d_positions)
         return ids
 
-    return Masked(Y * kept, mask), backprop
+    return Masked(at_precision(Y * kept, is_train), mask), backprop

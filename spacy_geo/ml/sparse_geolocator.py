@@ -14,7 +14,7 @@ from .attention_stack import attention_matrices, attention_stack
 from .city_vectors import city_vectors, set_cities
 from .clue_scorer import clue_scorer
 from .hashed_embed import FeatureCounts, HashedTable, hashed_embed
-from .masked import masked_sum
+from .masked import at_precision, masked_sum
 from .over_windows import over_windows
 from .pooled_conv import pooled_conv
 from .post_sources import Post, Sources
@@ -138,7 +138,7 @@ def forward(model: Model, passages: list[Passage], is_train: bool) -> tuple[Any,
     embed, attend, chars, output, clues = model.layers
     words = PostWords(passages)
     vectors, backprop_embed = embed(words, is_train)
-    states, backprop_attend = attend((vectors, words.lengths), is_train)
+    states, backprop_attend = attend((at_precision(vectors, is_train), words.lengths), is_train)
     pooling = _pooling(words, attend.attrs["length"])
     ids = [codes % _CHARACTER_ROWS + FIRST_ID for codes in words.characters()]
     from_chars, backprop_chars = chars(ids, is_train)

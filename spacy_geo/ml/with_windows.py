@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from thinc.api import Model
 
+from .masked import at_precision
+
 _WINDOWS_PER_BATCH = 64
 
 
@@ -40,7 +42,7 @@ def forward(model: Model, sequences: list[list[int]], is_train: bool) -> tuple[A
         for start in range(0, len(ids), length)
     ]
     windows.sort(key=lambda window: len(window[0]))
-    Y = ops.alloc2f(len(sequences), model.get_dim("nO"))
+    Y = at_precision(ops.alloc2f(len(sequences), model.get_dim("nO")), is_train)
     callbacks = []
     for start in range(0, len(windows), _WINDOWS_PER_BATCH):
         batch, owner_ids, scales = zip(*windows[start : start + _WINDOWS_PER_BATCH], strict=True)
@@ -49,7 +51,7 @@ def forward(model: Model, sequences: list[list[int]], is_train: bool) -> tuple[A
             row[: len(ids)] = ids
         owners, weights = ops.asarray1i(owner_ids), ops.asarray1f(scales)[:, None]
         sums, callback = model.layers[0](ops.asarray(padded), is_train)
-        ops.scatter_add(Y, owners, ops.as_contig(sums * weights))
+        ops.xp.add.at(Y, owners, sums * weights)
         if is_train:
             callbacks.append((callback, owners, weights))
 

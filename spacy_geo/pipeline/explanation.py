@@ -47,7 +47,9 @@ class Explanation:
     def to_html(self) -> str:
         """A fragment with the coloured words and, as in the paper, a heat map for each layer."""
         place = self.place
-        areas = [place.admin1, place.country] if place.kind == "city" else [place.country]
+        areas = {"city": [place.admin1, place.country], "admin1": [place.country]}.get(
+            place.kind, []
+        )
         title = escape(", ".join(filter(None, [place.name, *areas])))
         words = " ".join(map(_coloured, self.words, self.weights))
         maps = "".join(
@@ -65,19 +67,20 @@ class Explanation:
 
     def _heat_map(self, matrix: Any, caption: str) -> str:
         words = [escape(word) for word in self.words]
+        low, high = matrix.min(), matrix.max()
         head = "".join(f'<th style="{_CELL};{_UPRIGHT}">{word}</th>' for word in words)
         rows = "".join(
             f'<tr><th style="{_CELL};text-align:right">{word}</th>'
             + "".join(
                 f'<td title="{value:.2f}" style="background:rgba({_ATTENTION},{shade:.2f})"></td>'
-                for value, shade in zip(row, row / matrix.max(), strict=True)
+                for value, shade in zip(row, (row - low) / max(high - low, 0.01), strict=True)
             )
             + "</tr>"
             for word, row in zip(words, matrix, strict=True)
         )
         return (
             '<table style="border-collapse:collapse;font-size:12px">'
-            f'<caption style="white-space:nowrap">{caption}</caption>'
+            f'<caption style="white-space:nowrap">{caption}: {low:.2f} to {high:.2f}</caption>'
             f"<tr><td></td>{head}</tr>{rows}</table>"
         )
 

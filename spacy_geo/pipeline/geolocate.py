@@ -65,12 +65,9 @@ class Geolocator(StoredPipe):
     def log_prior(self) -> Any:
         """What is added to each city's logit: the natural prior, reshaped by the user's."""
         if self._log_prior is None:
-            natural = self._natural_log_prior
             if self.prior and not self._is_relative:
                 raise ValueError("The paper's model has a prior built in, and cannot take another.")
-            self._log_prior = (
-                apply_prior(natural, self.prior, self.cities) if self.prior else natural
-            )
+            self._log_prior = apply_prior(self._natural_log_prior, self.prior, self.cities)
         return self._log_prior
 
     def set_natural_prior(self, probs: Any) -> None:
@@ -103,10 +100,8 @@ class Geolocator(StoredPipe):
         return self.cfg["label_set"] if self.labels else None
 
     def fits_bundled_weights(self) -> bool:
-        return {
-            "@architectures": GEOLOCATOR["@architectures"],
-            **self.model.attrs["settings"],
-        } == GEOLOCATOR
+        bundled = {key: value for key, value in GEOLOCATOR.items() if key != "@architectures"}
+        return self.model.attrs["settings"] == bundled
 
     def on_load(self) -> None:
         super().on_load()
@@ -159,7 +154,8 @@ class Geolocator(StoredPipe):
         return self.probabilities([doc.text for doc in docs], [_profile(doc) for doc in docs])
 
     def probabilities(self, texts: Sequence[str], profiles: Sequence[str | None]) -> Any:
-        return self.evidence(texts, profiles).probabilities(self.log_prior(), self.calibration)
+        evidence = self.evidence(texts, profiles)
+        return evidence.probabilities(self.cities, self.log_prior(), self.calibration)
 
     def evidence(self, texts: Sequence[str], profiles: Sequence[str | None]) -> Evidence:
         """What the texts and the profiles say, before calibration and the prior."""
@@ -179,35 +175,37 @@ class Geolocator(StoredPipe):
         return explain_post(self, text, profile)
 
     def set_annotations(self, docs: Iterable[Doc], probs: Any) -> None:
-        cities = self.cities
+        cities, is_possible = self.cities, np.isfinite(self.log_prior())
         for doc, row in zip(docs, probs, strict=True):
             doc.cats = {key: value for key, value in doc.cats.items() if key not in cities.index}
-            doc._.place = doc._.place_score = None
-            first_word = next((token.text for token in doc if not token.is_space), "")
-            if self.is_blank(first_word, _profile(doc)):
-                doc._.candidates, doc._.countries = [], {}
+            if any(not token.is_space for token in doc) or not self.is_blank("", _profile(doc)):
+                self._annotate(doc, row, is_possible)
             else:
-                self._annotate(doc, row)
+                doc._.place = doc._.place_score = None
+                doc._.candidates, doc._.countries = [], {}
 
-    def _annotate(self, doc: Doc, probs: Any) -> None:
-        cities = self.cities
-        top = np.argpartition(-probs, min(self.top_k, len(probs)) - 1)[: self.top_k]
-        top = top[np.argsort(-probs[top], kind="stable")]
-        top = top[np.isfinite(self.log_prior()[top])]
-        doc.cats.update({cities.labels[i]: float(probs[i]) for i in top})
-        doc._.candidates = [(cities.cities[i], probs[i]) for i in top]
-        countries = cities.by_country(probs).clip(max=1)
+    def _annotate(self, doc: Doc, probs: Any, is_possible: Any) -> None:
+        cities, attributes = self.cities, doc._
+        count = min(self.top_k, len(probs))
+        top = np.flatnonzero((probs >= np.partition(probs, -count)[-count]) & is_possible)
+        top = top[np.argsort(-probs[top], kind="stable")[:count]]
+        best = list(zip(top.tolist(), probs[top].tolist(), strict=True))
+        doc.cats.update({cities.labels[i]: p for i, p in best})
+        attributes.candidates = [(cities.cities[i], p) for i, p in best]
+        countries = cities.by_country(probs)
         listed = np.argsort(-countries)[: max(1, (countries >= MIN_COUNTRY_PROBABILITY).sum())]
-        doc._.countries = {cities.country_codes[i]: float(countries[i]) for i in listed}
-        if countries[listed[0]] >= self.threshold and (chosen := self.choose_area(probs)):
-            doc._.place, doc._.place_score = cities.areas[chosen[0]], chosen[1]
+        shares = zip(listed.tolist(), countries[listed].tolist(), strict=True)
+        attributes.countries = {cities.country_codes[i]: min(p, 1.0) for i, p in shares}
+        chosen = self.choose_area(probs) if countries[listed[0]] >= self.threshold else None
+        attributes.place = chosen and cities.areas[chosen[0]]
+        attributes.place_score = chosen and chosen[1]
 
     def choose_area(self, probs: Any) -> tuple[int, float] | None:
         """The number and probability of the finest area that reaches the threshold."""
         first = 0
         for level in (probs, self.cities.by_province(probs), self.cities.by_country(probs)):
             if len(level) and level[best := level.argmax()] >= self.threshold:
-                return first + best, min(float(level[best]), 1.0)
+                return first + int(best), min(float(level[best]), 1.0)
             first += len(level)
         return None
 

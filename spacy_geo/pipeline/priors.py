@@ -10,9 +10,11 @@ from ..cities import CitySet
 Prior = Mapping[str, float] | Sequence[str]
 
 
-def apply_prior(log_prior: Any, prior: Prior, cities: CitySet) -> Any:
+def apply_prior(log_prior: Any, prior: Prior | None, cities: CitySet) -> Any:
     """`prior` names countries or provinces by ISO code. A list confines the posts to those. A
     mapping gives each its share, and what is left of 1 goes to the rest of the world."""
+    if not prior:
+        return log_prior
     codes = [prior] if isinstance(prior, str) else list(prior)
     groups = np.zeros(len(log_prior), int)  # 0 is the rest
     # A province is taken out of its country, so it comes after.

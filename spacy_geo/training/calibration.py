@@ -1,4 +1,4 @@
-"""Calibrating `geolocate` on held-out posts: three weights, and each country's prior."""
+"""Calibrating `geolocate` on held-out posts: four weights, and each country's prior."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -17,8 +17,11 @@ _MIN_POSTS = 50  # with fewer of a kind, what they would fit stays as it is
 _SHIFT_SPREAD = 0.4  # the standard deviation expected of the change in a country's log prior
 
 
-def calibrate_pipe(pipe: Any, held_out: Iterable[Post]) -> Calibration:
-    """Fit on texts alone, then on those with a profile, then on pooled authors."""
+def calibrate_pipe(pipe: Any, held_out: Iterable[Post], right: float | None = None) -> Calibration:
+    """Fit on texts alone, then on those with a profile, then on pooled authors.
+
+    `right` trades calibration for coverage: see `_Cases.answer_more`.
+    """
     posts = list(islice(held_out, MAX_POSTS + 1))
     if len(posts) > MAX_POSTS:
         raise ValueError(f"Calibration takes {MAX_POSTS:,} posts at most. Pick some with --share.")
@@ -29,13 +32,15 @@ def calibrate_pipe(pipe: Any, held_out: Iterable[Post]) -> Calibration:
         cases = _Cases(pipe, texts)
         cases.fit_weight("text", 0.01, 2.0)
         cases.fit_prior()
-        cases.fit_weight("text", 0.01, 2.0)
+        cases.fit_weight("country", 0.01, 2.0)
     for name, high, own in (
         ("profile", 2.0, [post for post in posts if post.profile]),
         ("correlation", 1.0, pool_authors(texts)),
     ):
         if len(own) >= _MIN_POSTS:
             _Cases(pipe, own).fit_weight(name, 0.0, high)
+    if right is not None and len(texts) >= _MIN_POSTS:
+        cases.answer_more(right)
     return pipe.calibration
 
 
@@ -48,12 +53,13 @@ class _Cases:
         self._city = pipe.cities.nearest(*np.array([post.point for post in posts]).T)
         self._country = pipe.cities.country_of[self._city]
         self._rows = np.arange(len(posts))
+        self._sources = np.array([post.source for post in posts])
         sizes = Counter(post.source for post in posts)
         self._weights = np.array([len(posts) / len(sizes) / sizes[post.source] for post in posts])
 
     def _predict(self, calibration: Calibration) -> tuple[Any, Any]:
         """The probabilities of the cities and of the countries."""
-        probs = self._evidence.probabilities(self._pipe.log_prior(), calibration)
+        probs = self._evidence.probabilities(self._pipe.cities, self._pipe.log_prior(), calibration)
         return probs, np.array([self._pipe.cities.by_country(row) for row in probs])
 
     def fit_weight(self, name: str, low: float, high: float) -> None:
@@ -63,10 +69,25 @@ class _Cases:
         def loss(value: float) -> float:
             cities, countries = self._predict(start._replace(**{name: value}))
             both = cities[self._rows, self._city] * countries[self._rows, self._country]
-            return -np.log(both) @ self._weights
+            return -np.log(both + 1e-30) @ self._weights
 
         best = minimize_scalar(loss, bounds=(low, high), method="bounded", options={"xatol": 0.01})
         self._pipe.cfg["calibration"] = start._asdict() | {name: round(float(best.x), 3)}
+
+    def answer_more(self, right: float) -> None:
+        """Raise the weight between countries while, in every source, this share of the answers
+        at the pipe's threshold stays right."""
+        start = self._pipe.calibration
+        truths = self._pipe.cities.areas_of[self._city]
+        for weight in np.arange(start.country, 1.5 * start.country, 0.02)[1:].round(3).tolist():
+            raised = start._replace(country=weight)
+            chosen = map(self._pipe.choose_area, self._predict(raised)[0])
+            answers = [(i, area[0] in truths[i]) for i, area in enumerate(chosen) if area]
+            for source in set(self._sources):
+                hits = [hit for i, hit in answers if self._sources[i] == source]
+                if sum(hits) < right * len(hits):
+                    return
+            self._pipe.cfg["calibration"] = raised._asdict()
 
     def fit_prior(self) -> None:
         logits = np.log(self._predict(self._pipe.calibration)[1] + 1e-30)

@@ -107,7 +107,7 @@ PIECES = [
 def test_a_passage_does_not_depend_on_its_batch(model, texts):
     passages = [Passage(text, i == 1) for i, text in enumerate(texts)]
     alone = np.concatenate([model.predict([passage]) for passage in passages])
-    np.testing.assert_allclose(model.predict(passages), alone, atol=1e-3)
+    np.testing.assert_allclose(model.predict(passages), alone, atol=1e-9)
 
 
 @pytest.mark.parametrize("text", ["São Paulo!", "in SAO-PAULO", "#saopaulo", "#ILoveSãoPaulo"])
