@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Any
 
-from ..tables import MAX_LINES, NOT_UTF8, TOO_MANY_LINES, is_undecoded
+from ..tables.delimited import MAX_LINES, NOT_UTF8, TOO_MANY_LINES, is_undecoded
 from .article import ABSTRACT, AFFILIATIONS, TITLE, Block, build_article, parse_ids
 from .record import MAX_CHARACTERS, TOO_LONG, Columns, Problem, Record
 

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from itertools import chain, islice
 from typing import IO, Any
 
-from ..tables import MAX_LINES, NOT_UTF8, TOO_MANY_LINES
+from ..tables.delimited import MAX_LINES, NOT_UTF8, TOO_MANY_LINES
 from .bioc import is_bioc, parse_bioc_json
 from .record import MAX_BYTES, MAX_NODES, TOO_LONG, Columns, Problem, Record, UnknownFormat
 from .rows import build_record, label, match_columns, missing_column, named_columns

@@ -4,7 +4,8 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..tables import list_columns, plain_names
+from ..tables import list_columns
+from ..tables.header import plain_names
 from ..words import replace_surrogates
 from .article import parse_ids
 from .record import MAX_CHARACTERS, TOO_LONG, Columns, Record

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import IO
 
-from ..tables import NoHeader, Row, from_header, plain_names, read_sheets
+from ..tables import NoHeader, from_header, read_sheets
+from ..tables.header import Row, plain_names
 from ..tables.workbook import MAX_CELLS, TOO_MANY_CELLS
 from .article import Block, build_article, table_text
 from .files import seekable

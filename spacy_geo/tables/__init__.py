@@ -1,41 +1,23 @@
 """Users' CSV, TSV and xlsx files, as people and spreadsheets save them."""
 
-import csv
 import gzip
-import io
 import re
 import zlib
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 from ..geodesy import parse_point
+from .delimited import read_delimited
+from .header import HEADER_WITHIN, IsHeader, Row, count_names, find_header, is_filled, plain_names
 from .workbook import read_workbook
 
-MAX_ROW = 25_000_000  # characters
-MAX_LINES = 2_000_000  # from one record to the next; Excel may write a million empty rows
-TOO_MANY_LINES = f"more than the limit of {MAX_LINES:,} lines from one record to the next"
-NOT_UTF8 = "not UTF-8 text. Save the file as UTF-8."
 POINT_COLUMNS = {
     "name": ("name", "site", "sitename", "place", "placename", "city", "locality"),
     "lat": ("lat", "latitude", "decimallatitude"),
     "lon": ("lon", "longitude", "lng", "long", "decimallongitude"),
 }
-_HEADER_WITHIN = 50  # rows; a title or notes may stand above it
-_MAX_HEADER = 100_000  # characters
-_DELIMITERS = "\t,;|"
-_NO_DELIMITER = "\x1f"  # in a table of one column, a comma is text
-_UNDECODED = re.compile("[\udc80-\udcff]")
-
-IsHeader = Callable[[list[str]], bool]  # is given a row's `plain_names`
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-    error: str = ""  # why the cells cannot be trusted
 
 
 class NoHeader(ValueError):
@@ -51,32 +33,22 @@ def list_columns(cells: Sequence[str]) -> str:
     return f"It has {names}." if names else "It is empty."
 
 
-def plain_names(cells: Iterable[str]) -> list[str]:
-    """Column names without letter case, spaces and punctuation."""
-    return [re.sub(r"[\W_]", "", cell).casefold() for cell in cells]
-
-
-def is_undecoded(line: str) -> bool:
-    """Whether a line read with "surrogateescape" had bytes that are not UTF-8."""
-    return not line.isascii() and _UNDECODED.search(line) is not None
-
-
 def read_sheets(
     file: IO[bytes], is_workbook: bool, is_header: IsHeader = any
 ) -> Iterator[tuple[str, Iterator[Row]]]:
     """Each sheet's name and filled rows. A text file is one sheet, split so as to give a header."""
     if is_workbook:
         for name, rows in read_workbook(file):
-            yield name, (Row(line, cells) for line, cells in rows if _is_filled(cells))
+            yield name, (Row(line, cells) for line, cells in rows if is_filled(cells))
     else:
-        yield "", _read_delimited(file, is_header)
+        yield "", read_delimited(file, is_header)
 
 
 def from_header(rows: Iterator[Row], is_header: IsHeader) -> Iterator[Row]:
     """The header, then the rows under it, each as wide as it is."""
-    head = list(islice(rows, _HEADER_WITHIN))
-    if (found := _find_header([row.cells for row in head], is_header)) is None:
-        widest = max((row.cells for row in head), key=_count_names, default=[])
+    head = list(islice(rows, HEADER_WITHIN))
+    if (found := find_header([row.cells for row in head], is_header)) is None:
+        widest = max((row.cells for row in head), key=count_names, default=[])
         raise NoHeader(list_columns(widest), widest)
     header = head[found]
     if header.error:
@@ -84,7 +56,7 @@ def from_header(rows: Iterator[Row], is_header: IsHeader) -> Iterator[Row]:
     yield header
     width = len(header.cells)
     for line, cells, error in chain(head[found + 1 :], rows):
-        if _is_filled(cells[width:]):
+        if is_filled(cells[width:]):
             error = error or f"it has more cells than the header's {width}"
         if cells != header.cells:  # as it is where files were joined
             yield Row(line, cells[:width] + [""] * (width - len(cells)), error)
@@ -136,117 +108,6 @@ def read_table(
     for line, cells, fault in rows:
         found = {key: " ".join(cells[i].split()) for key, i in columns.items()}
         yield line, {**found, "error": fault} if fault else found
-
-
-def _is_filled(cells: Iterable[str]) -> bool:
-    return any(map(str.strip, cells))
-
-
-def _count_names(cells: Iterable[str]) -> int:
-    return len({cell for cell in cells if cell.strip()})
-
-
-def _find_header(rows: list[list[str]], is_header: IsHeader) -> int | None:
-    """A row of one name may be a title that happens to be a column's name, so it comes last."""
-    found = [i for i, cells in enumerate(rows) if is_header(plain_names(c[:200] for c in cells))]
-    best = min(found, key=lambda i: _count_names(rows[i]) < 2, default=None)
-    if best and (width := _count_names(rows[best])) > 1:
-        # A value may be spelt like the column: then rows like it stand above, or it comes again.
-        alike = sum(_count_names(cells) >= width for cells in rows[:best])
-        if alike > 2 or (alike and any(i > best and rows[i] != rows[best] for i in found)):
-            return None
-    return best
-
-
-def _read_delimited(file: IO[bytes], is_header: IsHeader) -> Iterator[Row]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW))
-    lines = _read_lines(io.TextIOWrapper(file, "utf-8-sig", "surrogateescape", newline=""))
-    head, size = [], 0
-    for line in lines:
-        head.append(line)
-        if len(head) == _HEADER_WITHIN or (size := size + len(line)) > MAX_ROW:
-            break
-    if head and "\0" in head[0]:
-        raise ValueError(NOT_UTF8)
-    delimiter, header = _choose_delimiter([line[:_MAX_HEADER] for line in head], is_header)
-    filled = 0
-    for row in _split_rows(chain(head, lines), delimiter, header):
-        if _is_filled(row.cells):
-            filled = row.line
-            yield row
-        elif row.line - filled > MAX_LINES:
-            raise ValueError(TOO_MANY_LINES)
-
-
-def _read_lines(text: IO[str]) -> Iterator[str]:
-    while line := text.readline(MAX_ROW):
-        if len(line) == MAX_ROW:
-            raise ValueError(f"a line is longer than the limit of {MAX_ROW:,} characters")
-        yield line
-
-
-def _choose_delimiter(head: list[str], is_header: IsHeader) -> tuple[str, list[str]]:
-    """The delimiter that gives a header or, with none to look for, the most even rows."""
-    choices = []
-    for delimiter in _DELIMITERS:
-        rows = [next(csv.reader([line], delimiter=delimiter), []) for line in head]
-        found = None if is_header is any else _find_header(rows, is_header)
-        header = [] if found is None else rows[found]
-        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
-        choices.append(((len(header), max(widths.values(), default=0)), delimiter, header))
-    _, delimiter, header = max(choices, key=lambda choice: choice[0])
-    return _NO_DELIMITER if len(header) == 1 else delimiter, header
-
-
-def _split_rows(lines: Iterator[str], delimiter: str, header: list[str]) -> Iterator[Row]:
-    """A quotation mark that is never closed costs its own row at most. In TSV it is text."""
-    is_spaced = delimiter != "\t" and any(cell.startswith(" ") for cell in header[1:])
-    again: list[str] = []  # lines that an open quotation mark took by mistake, last first
-    taken: list[str] = []
-
-    def take() -> Iterator[str]:
-        size = 0
-        while size < MAX_ROW and (line := again.pop() if again else next(lines, "")):
-            if len(taken) > MAX_LINES:
-                raise ValueError(TOO_MANY_LINES)
-            taken.append(line)
-            size += len(line)
-            yield line
-
-    def parse(source: Iterable[str], strict: bool) -> list[str]:
-        rows = csv.reader(source, delimiter=delimiter, skipinitialspace=is_spaced, strict=strict)
-        return next(rows, [])
-
-    number, reread = 1, 0
-    while line := again.pop() if again else next(lines, ""):
-        if '"' not in line and not is_spaced and not is_undecoded(line):
-            yield Row(number, line.rstrip("\r\n").split(delimiter))
-            number += 1
-            continue
-        again.append(line)
-        error = ""
-        try:
-            cells = parse(take(), strict=True)
-            if len(taken) > 1 and all(0 < line.count("\t") == len(header) - 1 for line in taken):
-                raise csv.Error("each of these lines is a whole row")
-        except csv.Error as fault:
-            if delimiter in ("\t", _NO_DELIMITER):
-                cells = taken[0].rstrip("\r\n").split(delimiter)
-            else:
-                cells = parse(taken[:1], strict=False)
-                if len(taken) > 1 or "end of data" in str(fault):
-                    error = "a quotation mark is not closed"
-            if (reread := reread + len(taken)) > MAX_LINES + 10 * number:
-                raise ValueError(
-                    f"line {number}: too many quotation marks are not closed"
-                ) from fault
-            again += taken[:0:-1]
-            del taken[1:]
-        if any(map(is_undecoded, taken)):
-            cells, error = [_UNDECODED.sub("\ufffd", cell) for cell in cells], NOT_UTF8
-        yield Row(number, cells, error)
-        number += len(taken)
-        taken.clear()
 
 
 def read_named_point(row: Mapping[str, str]) -> tuple[str, float, float]:

@@ -16,7 +16,7 @@ from ...readers.files import (
     unpack,
 )
 from ...readers.record import SKIPPED, Problem, UnknownFormat
-from ...tables import IsHeader
+from ...tables.header import IsHeader
 from . import Row
 from .datasets import read_datasets
 from .flat import read_flat

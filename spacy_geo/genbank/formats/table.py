@@ -6,7 +6,8 @@ from sys import intern
 from typing import IO
 
 from ...readers.record import Problem, UnknownFormat
-from ...tables import IsHeader, NoHeader, from_header, read_sheets
+from ...tables import NoHeader, from_header, read_sheets
+from ...tables.header import IsHeader
 from . import Row
 
 
