@@ -56,7 +56,9 @@ def forward(model: Model, X: tuple[PostWords, Any, Any], is_train: bool) -> tupl
     )
     totals = 1 + np.bincount(target_of, odds)
     cities, weights, owners = lexicon.reach(targets % group_count)
-    cells = (targets // group_count * logits.shape[1])[owners] + cities
+    passages = (targets // group_count)[owners]
+    weights = weights * np.array([p.clue_weight for p in words.passages], "f")[passages]
+    cells = passages * logits.shape[1] + cities
     np.add.at(logits.reshape(-1), cells, np.log(totals).astype(logits.dtype)[owners] * weights)
 
     def backprop(d_logits: Any) -> Any:

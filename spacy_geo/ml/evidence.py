@@ -18,10 +18,12 @@ class Calibration(NamedTuple):
     """How much the text and the profile weigh, and how alike one author's posts are.
 
     `text` holds within a country. Between countries, where a model errs less, `country` does.
+    `clues` further scales the lexicon's part in a text, which overfits less than the rest.
     """
 
     text: float = 1.0
     country: float = 1.0
+    clues: float = 1.0
     profile: float = 1.0
     correlation: float = 0.25
 
@@ -56,12 +58,18 @@ def softmax(xp: Any, logits: Any) -> Any:
 
 
 def gather_evidence(
-    model: Model, cities: int, texts: Sequence[str], profiles: Sequence[str | None]
+    model: Model,
+    cities: int,
+    texts: Sequence[str],
+    profiles: Sequence[str | None],
+    clue_weight: float,
 ) -> Evidence:
     """A text may hold several posts. A long post is the mean of its pieces, to bound memory."""
     posts = [[post for post in text.split(POST_SEPARATOR) if post.strip()] for text in texts]
     sums = np.zeros((2, len(texts), cities), "f")
-    parts = [(i, Passage(post)) for i, own in enumerate(posts) for post in own]
+    parts = [
+        (i, Passage(post, clue_weight=clue_weight)) for i, own in enumerate(posts) for post in own
+    ]
     parts += [
         (i, Passage(profile, True))
         for i, profile in enumerate(profiles)
@@ -79,7 +87,7 @@ def _batches(parts: list[tuple[int, Passage]]) -> Iterator[list[tuple[int, Passa
     for i, passage in parts:
         for start in range(0, len(passage.text), _PIECE_CHARACTERS):
             piece = passage.text[start : start + _PIECE_CHARACTERS]
-            batch.append((i, Passage(piece, passage.is_profile), len(piece) / len(passage.text)))
+            batch.append((i, passage._replace(text=piece), len(piece) / len(passage.text)))
             characters += len(piece)
             if len(batch) >= _BATCH_PASSAGES or characters >= _BATCH_CHARACTERS:
                 yield batch

@@ -34,6 +34,7 @@ class Passage(NamedTuple):
     is_profile: bool = False
     source: int = 0  # in training, which of the sources with a geography of their own it is from
     counted_in: int = -1  # in training, the city for which the lexicon has counted it
+    clue_weight: float = 1.0  # of the lexicon's matches, beside the rest of the model
 
 
 def mask_private(text: str) -> str:

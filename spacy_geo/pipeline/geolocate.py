@@ -154,13 +154,16 @@ class Geolocator(StoredPipe):
         return self.probabilities([doc.text for doc in docs], [_profile(doc) for doc in docs])
 
     def probabilities(self, texts: Sequence[str], profiles: Sequence[str | None]) -> Any:
-        evidence = self.evidence(texts, profiles)
-        return evidence.probabilities(self.cities, self.log_prior(), self.calibration)
+        calibration = self.calibration
+        evidence = self.evidence(texts, profiles, calibration.clues)
+        return evidence.probabilities(self.cities, self.log_prior(), calibration)
 
-    def evidence(self, texts: Sequence[str], profiles: Sequence[str | None]) -> Evidence:
-        """What the texts and the profiles say, before calibration and the prior."""
-        count = len(self.cities.cities)
-        return gather_evidence(self.model, count, texts, profiles if self._is_relative else ())
+    def evidence(
+        self, texts: Sequence[str], profiles: Sequence[str | None], clue_weight: float
+    ) -> Evidence:
+        """What the texts and the profiles say, before the other weights and the prior."""
+        profiles = profiles if self._is_relative else ()
+        return gather_evidence(self.model, len(self.cities.cities), texts, profiles, clue_weight)
 
     def is_blank(self, text: str, profile: str | None) -> bool:
         """Whether there is nothing to go by."""

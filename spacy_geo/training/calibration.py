@@ -1,7 +1,8 @@
-"""Calibrating `geolocate` on held-out posts: four weights, and each country's prior."""
+"""Calibrating `geolocate` on held-out posts: five weights, and each country's prior."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any
 
@@ -32,7 +33,8 @@ def calibrate_pipe(pipe: Any, held_out: Iterable[Post], right: float | None = No
         cases = _Cases(pipe, texts)
         cases.fit_weight("text", 0.01, 2.0)
         cases.fit_prior()
-        cases.fit_weight("country", 0.01, 2.0)
+        for name in ("country", "clues", "text", "country"):
+            cases.fit_weight(name, 0.01, 2.0)
     for name, high, own in (
         ("profile", 2.0, [post for post in posts if post.profile]),
         ("correlation", 1.0, pool_authors(texts)),
@@ -49,7 +51,8 @@ class _Cases:
 
     def __init__(self, pipe: Any, posts: Sequence[Post]) -> None:
         self._pipe = pipe
-        self._evidence = pipe.evidence([p.text for p in posts], [p.profile for p in posts])
+        texts, profiles = [post.text for post in posts], [post.profile for post in posts]
+        self._evidence = lru_cache(1)(partial(pipe.evidence, texts, profiles))
         self._city = pipe.cities.nearest(*np.array([post.point for post in posts]).T)
         self._country = pipe.cities.country_of[self._city]
         self._rows = np.arange(len(posts))
@@ -59,7 +62,8 @@ class _Cases:
 
     def _predict(self, calibration: Calibration) -> tuple[Any, Any]:
         """The probabilities of the cities and of the countries."""
-        probs = self._evidence.probabilities(self._pipe.cities, self._pipe.log_prior(), calibration)
+        evidence = self._evidence(calibration.clues)
+        probs = evidence.probabilities(self._pipe.cities, self._pipe.log_prior(), calibration)
         return probs, np.array([self._pipe.cities.by_country(row) for row in probs])
 
     def fit_weight(self, name: str, low: float, high: float) -> None:
