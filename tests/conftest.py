@@ -1,4 +1,5 @@
 import json
+import shlex
 import string
 import subprocess
 import sys
@@ -70,6 +71,24 @@ def cli(monkeypatch, capsysbinary):
         out, err = (stream.decode() for stream in capsysbinary.readouterr())
         code = stop.value.code
         return (1, out, err + code) if isinstance(code, str) else (code or 0, out, err)
+
+    return run
+
+
+@pytest.fixture
+def run_line(cli):
+    """Run a command line of spacy or spacy-geo in this process. It must succeed."""
+    from spacy.cli._util import app
+    from typer.testing import CliRunner
+
+    def run(line):
+        program, *args = shlex.split(line.removeprefix("python -m "))
+        if program == "spacy":
+            assert CliRunner().invoke(app, args, catch_exceptions=False).exit_code == 0, line
+            return ""
+        code, out, err = cli(*args)
+        assert code == 0, f"{line}\n{err}"
+        return out
 
     return run
 

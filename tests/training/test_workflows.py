@@ -1,11 +1,7 @@
 """The commands of project.yml beyond the demo's, run in this process on the samples."""
 
-import shlex
-
 import pytest
 import spacy
-from spacy.cli._util import app
-from typer.testing import CliRunner
 from weasel.util import load_project_config
 
 import spacy_geo
@@ -24,7 +20,7 @@ def tagger(tmp_path):
 
 
 @pytest.fixture
-def run_commands(root, tmp_path, tiny_bert, tagger, cli, monkeypatch):
+def run_commands(root, tmp_path, tiny_bert, tagger, run_line, monkeypatch):
     monkeypatch.chdir(root)
     steps = "--training.max_steps 3 --training.eval_frequency 3"
     settings = {"work": str(tmp_path), "data": "assets/demo", "build": "none", "overrides": steps}
@@ -34,11 +30,7 @@ def run_commands(root, tmp_path, tiny_bert, tagger, cli, monkeypatch):
 
     def run(*names):
         for line in (line for name in names for line in scripts[name]):
-            _, _, program, *args = shlex.split(line)
-            if program == "spacy":
-                assert CliRunner().invoke(app, args, catch_exceptions=False).exit_code == 0, line
-            else:
-                assert cli(*args)[0] == 0, line
+            run_line(line)
 
     return run
 
