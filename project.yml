@@ -174,7 +174,7 @@ commands:
     help: "Train geolocate on the posts, on the CPU, and calibrate it on half of the dev authors"
     script:
       - "python -m spacy train configs/geolocate.cfg -o ${vars.work}/geolocate --paths.train '${vars.data}/posts/train' --paths.dev '${vars.data}/posts/dev/${vars.dev_posts}' --paths.city_list '${vars.data}/posts/cities.tsv' ${vars.overrides}"
-      - "python -m spacy_geo calibrate ${vars.work}/geolocate/model-last '${vars.data}/posts/dev' --share 0-50 --right 0.86 -o ${vars.work}/geolocate/calibrated"
+      - "python -m spacy_geo calibrate ${vars.work}/geolocate/model-last '${vars.data}/posts/dev' --share 0-50 --right 0.85 -o ${vars.work}/geolocate/calibrated"
     deps: ["configs/geolocate.cfg", "${vars.data}/posts"]
     outputs: ["${vars.work}/geolocate/calibrated"]
 
