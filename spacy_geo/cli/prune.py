@@ -14,11 +14,12 @@ def prune(
 ) -> None:
     """Remove the weights that training left smallest from an earlier model, to train it again."""
     from .. import load
+    from ..ml.timbert import is_timbert
     from ..training.prune import prune_and_rewind
 
     earlier = load(rewind)
     pipes: list[Any] = [nlp.get_pipe("toponym") for nlp in (load(trained), earlier)]
-    if any(pipe.model.name != "timbert" for pipe in pipes):
+    if not all(map(is_timbert, pipes)):
         raise ValueError("Only models of spacy_geo.Timbert.v1 can be pruned.")
     prune_and_rewind(pipes[0].model, pipes[1].model, share)
     output.mkdir(parents=True, exist_ok=True)

@@ -77,6 +77,12 @@ def build_timbert(
     )
 
 
+def is_timbert(pipe: Any) -> bool:
+    """Whether a pipeline component has this trainable model."""
+    model = getattr(pipe, "model", None)
+    return isinstance(model, Model) and model.name == "timbert"
+
+
 def init(model: Model, X: Any = None, Y: Any = None) -> None:
     from .backbone import hugging_face_objects, load_pretrained
 

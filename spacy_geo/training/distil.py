@@ -18,12 +18,11 @@ from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from ..annotations import AnnotatedText
 from ..ml.tags import UNKNOWN, WordTags, encode_spans
-from ..ml.timbert import Prepared, forward_prepared, get_encoder, prepare
+from ..ml.timbert import Prepared, forward_prepared, get_encoder, is_timbert, prepare
 from .sentences import SentenceReader
 
-_LABEL_WEIGHT = (
-    0.4  # the rest of a word's target is the teacher's; all of it, where it has no label
-)
+# The rest of a word's target is the teacher's; all of it, where the word has no label.
+_LABEL_WEIGHT = 0.4
 
 
 class _Lessons(IterableDataset):
@@ -98,7 +97,7 @@ def learn(model: Model, optimizer: Any, prepared: Prepared, targets: Any) -> Non
 def distil(teacher: Language, student: Language, workers: int) -> Iterator[tuple[int, dict]]:
     """Train `student` as its config says, and yield the step and the dev scores at intervals."""
     pipes: list[Any] = [nlp.get_pipe("toponym") for nlp in (teacher, student)]
-    if any(pipe.model.name != "timbert" for pipe in pipes):
+    if not all(map(is_timbert, pipes)):
         raise ValueError("The teacher and the student must both be spacy_geo.Timbert.v1.")
     config = student.config.interpolate()
     training = config["training"]

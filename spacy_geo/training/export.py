@@ -14,7 +14,7 @@ from .. import PIPES, defaults
 from ..annotations import AnnotatedText
 from ..ml.onnx_timbert import OnnxShim
 from ..ml.pieces import PieceEncoder
-from ..ml.timbert import get_encoder
+from ..ml.timbert import get_encoder, is_timbert
 from ..ml.word_flags import N_FLAGS, N_SHAPES, ORTHOGRAPHY
 from .convert import blank_pipeline
 from .toponym_calibration import calibrate_toponym
@@ -32,7 +32,7 @@ def export_toponym(nlp: Language, screen_corpora: Corpora | None = None) -> None
 
     With a training and a dev corpus, the export also gets its first stage, and is calibrated.
     """
-    names = [n for n, pipe in nlp.components if _is_timbert(getattr(pipe, "model", None))]
+    names = [n for n, pipe in nlp.components if is_timbert(pipe)]
     if not names:
         raise ValueError("The pipeline has no toponym pipe with the model spacy_geo.Timbert.v1.")
     for name in names:
@@ -43,10 +43,6 @@ def export_toponym(nlp: Language, screen_corpora: Corpora | None = None) -> None
         pipe.on_load()
         if screen_corpora:
             calibrate_toponym(nlp, pipe, screen_corpora[1])
-
-
-def _is_timbert(model: Any) -> bool:
-    return isinstance(model, Model) and model.name == "timbert"
 
 
 def _export_model(model: Model, screen_corpora: Corpora | None) -> dict[str, Any]:
