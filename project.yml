@@ -9,15 +9,15 @@ vars:
   dev_posts: "wnut2016.jsonl.gz"
   work: "runs/full"
   backbone: "sentence-transformers/all-MiniLM-L6-v2"
-  teacher_backbone: "FacebookAI/roberta-large"
+  teacher_backbone: "dslim/bert-large-NER"
   # For the table2 workflow: a folder's name and a learning rate to go with the backbone.
   table2_name: "minilm"
   table2_rate: "0.0002"
   tagger: "en_core_web_sm"
   # The number of a GPU, or -1 for the CPU.
   gpu: -1
-  # Processes that prepare text for distillation. A fast GPU keeps a dozen busy.
-  workers: 0
+  # How much unlabelled text the teacher reads.
+  shortlist_words: 300000
   # For the paper command: its training posts, and steps for one pass over them.
   paper_posts: "world-2013.jsonl.gz"
   paper_overrides: "--training.batcher.size 128 --training.max_steps 575 --training.eval_frequency 575"
@@ -74,9 +74,10 @@ workflows:
   all:
     - verify
     - convert
-    - pretrain
-    - finetune
-    - broaden
+    - train-teacher
+    - train-student
+    - label
+    - distil
     - train-geocode
     - train-geolocate
     - export
@@ -84,7 +85,6 @@ workflows:
     - evaluate
     - package
   teacher: [verify, convert, train-teacher, package-teacher]
-  student: [verify, convert, train-teacher, label, distil, export-student]
   table2: [verify, convert, table2-features, table2-conll, table2-scores]
 
 commands:
@@ -130,38 +130,44 @@ commands:
       - "${vars.work}/corpus/semeval"
       - "${vars.work}/corpus/geocode"
 
-  - name: pretrain
-    help: "Train toponym on CoNLL-2003's sentences with a location"
+  - name: train-teacher
+    help: "Train the large toponym model on 90 SemEval articles and generated text"
     script:
-      - "python -m spacy train configs/toponym_pretrain.cfg -o ${vars.work}/pretrain --gpu-id ${vars.gpu} --paths.backbone '${vars.backbone}' --paths.train ${vars.work}/corpus/conll/train.spacy --paths.dev ${vars.work}/corpus/conll/dev.spacy ${vars.overrides}"
-    deps: ["configs/toponym_pretrain.cfg", "${vars.work}/corpus/conll"]
-    outputs: ["${vars.work}/pretrain/model-best"]
+      - "python -m spacy train configs/toponym_teacher.cfg -o ${vars.work}/teacher --gpu-id ${vars.gpu} --paths.backbone '${vars.teacher_backbone}' --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy ${vars.overrides}"
+    deps: ["configs/toponym_teacher.cfg", "${vars.work}/corpus/semeval"]
+    outputs: ["${vars.work}/teacher/model-last"]
 
-  - name: finetune
-    help: "Go on with 90 SemEval articles, and choose on 15"
+  - name: train-student
+    help: "Train the small one on the same, and on news, tweets and Wikipedia"
     script:
-      - "python -m spacy train configs/toponym_finetune.cfg -o ${vars.work}/finetune --gpu-id ${vars.gpu} --paths.pretrained ${vars.work}/pretrain/model-best --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy ${vars.overrides}"
-    deps:
-      - "configs/toponym_finetune.cfg"
-      - "${vars.work}/corpus/semeval"
-      - "${vars.work}/pretrain/model-best"
-    outputs: ["${vars.work}/finetune/model-best"]
+      - "python -m spacy train configs/toponym_student.cfg -o ${vars.work}/student --gpu-id ${vars.gpu} --paths.backbone '${vars.backbone}' --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --paths.general ${vars.work}/corpus/general ${vars.overrides}"
+    deps: ["configs/toponym_student.cfg", "${vars.work}/corpus/semeval", "${vars.work}/corpus/general"]
+    outputs: ["${vars.work}/student/model-last"]
 
-  - name: broaden
-    help: "Go on with the articles mixed with news, tweets and Wikipedia, which fine-tuning forgets"
+  - name: label
+    help: "Have the student pick the sentences of articles and news that it doubts, and the teacher label them"
     script:
-      - "python -m spacy_geo convert ${vars.work}/corpus/semeval/train '${vars.data}/broad-twitter/btc.train' '${vars.data}/wnut17/wnut17train.conll' '${vars.data}/wikigold/wikigold.conll.txt' -o ${vars.work}/corpus/broad/mixed.spacy"
-      - "python -m spacy_geo convert '${vars.data}/conll2003/eng.train' --share 0-50 -o ${vars.work}/corpus/broad/conll.spacy"
-      - "python -m spacy train configs/toponym_finetune.cfg -o ${vars.work}/broaden --gpu-id ${vars.gpu} --paths.pretrained ${vars.work}/finetune/model-best --paths.train ${vars.work}/corpus/broad --paths.dev ${vars.work}/corpus/semeval/dev.spacy --corpora.train.decoy_rate 0.3 --corpora.train.swap_rate 0.25 --corpora.train.case_rate 0.1 --training.optimizer.learn_rate.initial_rate 0.0001 --training.optimizer.learn_rate.total_steps 1600 --training.max_steps 1200 --training.eval_frequency 1200 ${vars.overrides}"
+      - "python -m spacy_geo shortlist '${vars.data}/pmc-unlabelled' '${vars.data}/pmc-jats' ${vars.work}/corpus/news.spacy --model ${vars.work}/student/model-last --words ${vars.shortlist_words} --gpu-id ${vars.gpu} -o ${vars.work}/corpus/shortlist.jsonl"
+      - "python -m spacy_geo label ${vars.work}/corpus/shortlist.jsonl --model ${vars.work}/teacher/model-last --gpu-id ${vars.gpu} -o ${vars.work}/corpus/labelled.spacy"
     deps:
-      - "configs/toponym_finetune.cfg"
+      - "${vars.work}/teacher/model-last"
+      - "${vars.work}/student/model-last"
+      - "${vars.data}/pmc-unlabelled"
+      - "${vars.data}/pmc-jats"
+      - "${vars.work}/corpus/news.spacy"
+    outputs: ["${vars.work}/corpus/labelled.spacy"]
+
+  - name: distil
+    help: "Go on training the student, with those sentences too"
+    script:
+      - "python -m spacy train configs/toponym_distil.cfg -o ${vars.work}/distilled --gpu-id ${vars.gpu} --paths.student ${vars.work}/student/model-last --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --paths.general ${vars.work}/corpus/general --paths.labelled ${vars.work}/corpus/labelled.spacy ${vars.overrides}"
+    deps:
+      - "configs/toponym_distil.cfg"
+      - "${vars.work}/student/model-last"
       - "${vars.work}/corpus/semeval"
-      - "${vars.work}/finetune/model-best"
-      - "${vars.data}/conll2003"
-      - "${vars.data}/broad-twitter/btc.train"
-      - "${vars.data}/wnut17/wnut17train.conll"
-      - "${vars.data}/wikigold/wikigold.conll.txt"
-    outputs: ["${vars.work}/broaden/model-last", "${vars.work}/corpus/broad"]
+      - "${vars.work}/corpus/general"
+      - "${vars.work}/corpus/labelled.spacy"
+    outputs: ["${vars.work}/distilled/model-last"]
 
   - name: train-geocode
     help: "Train geocode. Its network is tiny, and stays on the CPU"
@@ -181,8 +187,12 @@ commands:
   - name: export
     help: "Export toponym to int8 ONNX, and train its first stage"
     script:
-      - "python -m spacy_geo export ${vars.work}/broaden/model-last -o ${vars.work}/export --train ${vars.work}/corpus/broad --dev ${vars.work}/corpus/semeval/dev.spacy"
-    deps: ["${vars.work}/broaden/model-last", "${vars.work}/corpus/broad", "${vars.work}/corpus/semeval"]
+      - "python -m spacy_geo export ${vars.work}/distilled/model-last -o ${vars.work}/export --train ${vars.work}/corpus/semeval/train --train ${vars.work}/corpus/general --train ${vars.work}/corpus/labelled.spacy --dev ${vars.work}/corpus/semeval/dev.spacy"
+    deps:
+      - "${vars.work}/distilled/model-last"
+      - "${vars.work}/corpus/semeval"
+      - "${vars.work}/corpus/general"
+      - "${vars.work}/corpus/labelled.spacy"
     outputs: ["${vars.work}/export"]
 
   - name: assemble
@@ -222,13 +232,6 @@ commands:
       - "python -m spacy_geo assemble ${vars.work}/pipeline --weights-only -o spacy_geo/weights"
     deps: ["${vars.work}/pipeline"]
 
-  - name: train-teacher
-    help: "Train the teacher on 90 SemEval articles, general text and generated text"
-    script:
-      - "python -m spacy train configs/toponym_teacher.cfg -o ${vars.work}/teacher --gpu-id ${vars.gpu} --paths.backbone '${vars.teacher_backbone}' --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --paths.general ${vars.work}/corpus/general ${vars.overrides}"
-    deps: ["configs/toponym_teacher.cfg", "${vars.work}/corpus/semeval", "${vars.work}/corpus/general"]
-    outputs: ["${vars.work}/teacher/model-last"]
-
   - name: package-teacher
     help: "Join the teacher and the bundled geocode, score them, and make a package that pip installs"
     script:
@@ -237,43 +240,6 @@ commands:
       - "python -m spacy package ${vars.work}/teacher-pipeline ${vars.work} --name geo_teacher --version ${vars.version} --build ${vars.build} --force"
     deps: ["${vars.work}/teacher/model-last", "${vars.work}/corpus/semeval"]
     outputs: ["${vars.work}/teacher-pipeline", "${vars.work}/en_geo_teacher-${vars.version}"]
-
-  - name: label
-    help: "Have the teacher label articles, news and posts"
-    script:
-      - "python -m spacy_geo label '${vars.data}/pmc-unlabelled' '${vars.data}/pmc-jats' ${vars.work}/corpus/semeval/train/1.spacy ${vars.work}/corpus/news.spacy --model ${vars.work}/teacher/model-last --gpu-id ${vars.gpu} -o ${vars.work}/corpus/labelled/articles.spacy"
-      - "python -m spacy_geo label '${vars.data}/posts/train' --every 15 --model ${vars.work}/teacher/model-last --gpu-id ${vars.gpu} -o ${vars.work}/corpus/labelled/posts.spacy"
-    deps:
-      - "${vars.work}/teacher/model-last"
-      - "${vars.data}/pmc-unlabelled"
-      - "${vars.data}/pmc-jats"
-      - "${vars.data}/posts"
-      - "${vars.work}/corpus/semeval"
-      - "${vars.work}/corpus/news.spacy"
-    outputs: ["${vars.work}/corpus/labelled"]
-
-  - name: distil
-    help: "Train the student on all that text, with the teacher's probabilities"
-    script:
-      - "python -m spacy_geo distil configs/toponym_student.cfg --teacher ${vars.work}/teacher/model-last -o ${vars.work}/student --gpu-id ${vars.gpu} --workers ${vars.workers} --paths.backbone '${vars.backbone}' --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --paths.general ${vars.work}/corpus/general --paths.labelled ${vars.work}/corpus/labelled ${vars.overrides}"
-    deps:
-      - "configs/toponym_student.cfg"
-      - "${vars.work}/teacher/model-last"
-      - "${vars.work}/corpus/semeval"
-      - "${vars.work}/corpus/general"
-      - "${vars.work}/corpus/labelled"
-    outputs: ["${vars.work}/student"]
-
-  - name: export-student
-    help: "Export the student to int8 ONNX, and train its first stage"
-    script:
-      - "python -m spacy_geo export ${vars.work}/student -o ${vars.work}/student-export --train ${vars.work}/corpus/semeval/train --train ${vars.work}/corpus/general --train ${vars.work}/corpus/labelled/articles.spacy --dev ${vars.work}/corpus/semeval/dev.spacy"
-    deps:
-      - "${vars.work}/student"
-      - "${vars.work}/corpus/semeval"
-      - "${vars.work}/corpus/general"
-      - "${vars.work}/corpus/labelled"
-    outputs: ["${vars.work}/student-export"]
 
   - name: table2-features
     help: "Train the rows of the paper's Table 2 that have one stage, on vars.backbone"
@@ -289,10 +255,10 @@ commands:
     help: "Train its rows that start with CoNLL-2003, whole and pruned"
     script:
       - "python -m spacy train configs/timbert.cfg -o ${vars.work}/table2/${vars.table2_name}/conll --paths.backbone '${vars.backbone}' --paths.train ${vars.work}/corpus/conll/train.spacy --paths.dev ${vars.work}/corpus/conll/dev.spacy --gpu-id ${vars.gpu} --training.optimizer.learn_rate.initial_rate ${vars.table2_rate} ${vars.overrides}"
-      - "python -m spacy train configs/timbert_second.cfg -o ${vars.work}/table2/${vars.table2_name}/conll-orthography --paths.pretrained ${vars.work}/table2/${vars.table2_name}/conll/model-best --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --gpu-id ${vars.gpu} --training.optimizer.learn_rate.initial_rate ${vars.table2_rate} ${vars.overrides}"
-      - "python -m spacy_geo prune ${vars.work}/table2/${vars.table2_name}/conll-orthography/model-best --rewind ${vars.work}/table2/${vars.table2_name}/conll/model-best --share 0.1 -o ${vars.work}/table2/${vars.table2_name}/rewound-10"
+      - "python -m spacy train configs/timbert_second.cfg -o ${vars.work}/table2/${vars.table2_name}/conll-orthography --paths.pretrained ${vars.work}/table2/${vars.table2_name}/conll/model-last --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --gpu-id ${vars.gpu} --training.optimizer.learn_rate.initial_rate ${vars.table2_rate} ${vars.overrides}"
+      - "python -m spacy_geo prune ${vars.work}/table2/${vars.table2_name}/conll-orthography/model-last --rewind ${vars.work}/table2/${vars.table2_name}/conll/model-last --share 0.1 -o ${vars.work}/table2/${vars.table2_name}/rewound-10"
       - "python -m spacy train configs/timbert_second.cfg -o ${vars.work}/table2/${vars.table2_name}/pruned-10 --paths.pretrained ${vars.work}/table2/${vars.table2_name}/rewound-10 --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --gpu-id ${vars.gpu} --training.optimizer.learn_rate.initial_rate ${vars.table2_rate} ${vars.overrides}"
-      - "python -m spacy_geo prune ${vars.work}/table2/${vars.table2_name}/conll-orthography/model-best --rewind ${vars.work}/table2/${vars.table2_name}/conll/model-best --share 0.2 -o ${vars.work}/table2/${vars.table2_name}/rewound-20"
+      - "python -m spacy_geo prune ${vars.work}/table2/${vars.table2_name}/conll-orthography/model-last --rewind ${vars.work}/table2/${vars.table2_name}/conll/model-last --share 0.2 -o ${vars.work}/table2/${vars.table2_name}/rewound-20"
       - "python -m spacy train configs/timbert_second.cfg -o ${vars.work}/table2/${vars.table2_name}/pruned-20 --paths.pretrained ${vars.work}/table2/${vars.table2_name}/rewound-20 --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --gpu-id ${vars.gpu} --training.optimizer.learn_rate.initial_rate ${vars.table2_rate} ${vars.overrides}"
     deps: ["configs/timbert.cfg", "configs/timbert_second.cfg", "${vars.work}/corpus/conll", "${vars.work}/corpus/semeval"]
 
@@ -325,4 +291,4 @@ commands:
   - name: demo
     help: "Run `all` for a few steps on the samples in assets/demo"
     script:
-      - "python -m spacy project run all . --vars.data assets/demo --vars.manifest assets/demo/corpora.json --vars.dev_posts sample.jsonl --vars.work runs/demo --vars.backbone '${vars.backbone}' --vars.gpu ${vars.gpu} --vars.build none --vars.overrides ' --training.max_steps ${vars.demo_steps} --training.eval_frequency ${vars.demo_steps}'"
+      - "python -m spacy project run all . --vars.data assets/demo --vars.manifest assets/demo/corpora.json --vars.dev_posts sample.jsonl --vars.work runs/demo --vars.backbone '${vars.backbone}' --vars.teacher_backbone '${vars.backbone}' --vars.gpu ${vars.gpu} --vars.build none --vars.overrides ' --training.max_steps ${vars.demo_steps} --training.eval_frequency ${vars.demo_steps}'"

@@ -33,7 +33,7 @@ def main() -> None:
     print("| row |", " | ".join(SCORES), "|")
     for row in args.rows:
         cells = ["not run"]
-        if (model := args.folder / row / "model-best").exists():
+        if (model := args.folder / row / "model-last").exists():
             nlp = spacy_geo.load(model)
             scores = nlp.evaluate(Corpus(args.corpus)(nlp))
             cells = [f"{100 * scores[f'toponym_{name}']:.1f}" for name in SCORES]

@@ -14,7 +14,6 @@ from . import (
     export,
     gazetteer,
     genbank,
-    label,
     locate,
     places,
     prune,
@@ -36,8 +35,8 @@ app.add_typer(gazetteer.app, name="gazetteer")
 app.command()(convert.convert)
 app.command()(calibrate.calibrate)
 app.command()(evaluate.evaluate)
-app.command()(label.label)
-app.command(context_settings=distil.TAKES_OVERRIDES)(distil.distil)
+app.command()(distil.shortlist)
+app.command()(distil.label)
 app.command()(prune.prune)
 app.command()(export.export)
 app.command()(restore.restore)

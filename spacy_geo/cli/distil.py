@@ -1,37 +1,89 @@
-"""`spacy-geo distil`."""
+"""`spacy-geo shortlist` and `spacy-geo label`."""
 
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
-TAKES_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
+from ..readers.record import Columns, Problem
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+Inputs = Annotated[list[str], Argument(help="What `places` reads, or .spacy files.")]
+Model = Annotated[Path, Option(help="A pipeline with a toponym pipe.")]
+Gpu = Annotated[int, Option(help="The number of a GPU, or -1 for the CPU.")]
 
 
-def distil(
-    context: typer.Context,
-    config: Annotated[
-        Path, Argument(help="The student's config. Override it as in `spacy train`.")
-    ],
-    teacher: Annotated[Path, Option(help="A pipeline with a trained toponym pipe.")],
-    output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
-    gpu_id: Annotated[int, Option(help="The number of a GPU, or -1 for the CPU.")] = -1,
-    workers: Annotated[int, Option(min=0, help="Processes that prepare the text.")] = 0,
+def shortlist(
+    inputs: Inputs,
+    output: Annotated[Path, Option("--output", "-o", help="The .jsonl file to write.")],
+    model: Model,
+    words: Annotated[int, Option(min=1, help="How many words to keep.")] = 300_000,
+    gpu_id: Gpu = -1,
 ) -> None:
-    """Train a small toponym model to answer as a large one does."""
-    from spacy.cli._util import parse_config_overrides, setup_gpu
-    from spacy.util import fix_random_seed, load_config, load_model_from_config
+    """Pick the sentences whose toponyms a model is least sure of."""
+    import srsly
 
-    from .. import load
     from ..training import distil
 
+    texts = _Texts(inputs)
+    chosen = distil.shortlist(_load(model, gpu_id), texts, words)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    srsly.write_jsonl(output, ({"text": text} for text in chosen))
+    texts.finish(f"{output}: {sum(len(text.split()) for text in chosen):,} words")
+
+
+def label(
+    inputs: Inputs,
+    output: Annotated[Path, Option("--output", "-o", help="The .spacy file to write.")],
+    model: Model,
+    gpu_id: Gpu = -1,
+) -> None:
+    """Make a model-labelled training corpus of texts."""
+    from tqdm import tqdm
+
+    from ..training import distil
+    from ..training.convert import write_docbin
+
+    nlp, texts = _load(model, gpu_id), _Texts(inputs)
+    labelled = [distil.label(nlp, text) for text in tqdm(texts, unit=" documents", disable=None)]
+    write_docbin(labelled, output)
+    texts.finish(f"{output}: {sum(len(text.mentions) for text in labelled):,} toponyms")
+
+
+def _load(model: Path, gpu_id: int) -> "Language":
+    from spacy.cli._util import setup_gpu
+
+    from .. import load
+
     setup_gpu(gpu_id, silent=True)
-    settings = load_config(config, parse_config_overrides(context.args))
-    fix_random_seed(settings["system"]["seed"])
-    student = load_model_from_config(settings, auto_fill=True)
-    student.initialize()
-    output.mkdir(parents=True, exist_ok=True)
-    for step, scores in distil.distil(load(teacher), student, workers):
-        student.to_disk(output)
-        typer.echo(f"step {step}: dev F1 {100 * scores['toponym_strict_micro_f']:.1f}", err=True)
+    return load(model, exclude=["geocode", "geolocate"])
+
+
+class _Texts:
+    """The texts of the inputs. One that cannot be read is reported, and fails the command."""
+
+    def __init__(self, inputs: list[str]) -> None:
+        self.inputs = inputs
+        self.failed = False
+
+    def __iter__(self) -> Iterator[str]:
+        from ..readers.inputs import read_inputs
+        from ..training.convert import read_corpus
+
+        for name in self.inputs:
+            is_corpus = name.endswith(".spacy")
+            for item in read_corpus(Path(name)) if is_corpus else read_inputs([name], Columns()):
+                if isinstance(item, Problem):
+                    self.failed = True
+                    typer.echo(f"left out {item}", err=True)
+                else:
+                    yield item.text
+
+    def finish(self, summary: str) -> None:
+        typer.echo(summary, err=True)
+        if self.failed:
+            raise typer.Exit(1)

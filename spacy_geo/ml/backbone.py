@@ -12,6 +12,9 @@ from spacy_transformers.layers.hf_shim import HFShim
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 from thinc.api import Model, Optimizer, get_torch_default_device, torch2xp, xp2torch
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
+from transformers import AutoConfig, AutoModelForTokenClassification
+
+_LOCATION_TAGS = ("O", "B-LOC", "I-LOC")
 
 
 class _Shim(HFShim):
@@ -34,10 +37,13 @@ class _Shim(HFShim):
         self._model.zero_grad()
 
 
-def make_backbone(*, train_pieces: bool, mixed_precision: bool) -> Model:
-    """Map (piece ids, mask, vectors to add to their embeddings) to (windows, length, width)."""
+def make_backbone(**options: Any) -> Model:
+    """Map (piece ids, mask, vectors to add to their embeddings) to (windows, length, width).
+
+    The options are `train_pieces`, `input_flags`, `frozen_layers` and `mixed_precision`.
+    """
     layer: Model = Model("backbone", forward, shims=[_Shim(HFObjects(None, None, None, {}, {}))])
-    layer.attrs.update(train_pieces=train_pieces, mixed_precision=mixed_precision, pruned=False)
+    layer.attrs.update(options, pruned=False)
     return layer
 
 
@@ -50,6 +56,16 @@ def load_pretrained(layer: Model, name: str, transformer_config: dict[str, Any])
     loaded = huggingface_from_pretrained(name, {"use_fast": True}, dict(transformer_config))
     shim: Any = layer.shims[0]
     shim._hfmodel, shim._model = loaded, loaded.transformer.to(get_torch_default_device())
+
+
+def load_location_head(name: str) -> tuple[Any, Any] | None:
+    """The weights and biases for O, B-LOC and I-LOC, if `name` is a tagger that has them."""
+    labels = AutoConfig.from_pretrained(name).label2id
+    if not labels.keys() >= set(_LOCATION_TAGS):
+        return None
+    head = AutoModelForTokenClassification.from_pretrained(name).classifier
+    rows = [labels[tag] for tag in _LOCATION_TAGS]
+    return head.weight[rows].detach().numpy(), head.bias[rows].detach().numpy()
 
 
 def has_bfloat16(device: torch.device) -> bool:
@@ -65,16 +81,19 @@ def forward(model: Model, inputs: tuple, is_train: bool) -> tuple[Any, Callable]
     ids, mask, added = (xp2torch(array, device=device) for array in inputs)
     if transformer.training != is_train:
         transformer.train(is_train)
+    if is_train and (frozen := model.attrs["frozen_layers"]):
+        for part in (transformer.embeddings, transformer.encoder.layer[:frozen]):
+            part.requires_grad_(False)
     half = model.attrs["mixed_precision"] and has_bfloat16(device)
     with torch.set_grad_enabled(is_train), torch.autocast(device.type, torch.bfloat16, half):
         pieces = transformer.get_input_embeddings()(ids)
         pieces = pieces if model.attrs["train_pieces"] else pieces.detach()
-        embedded = pieces + added.requires_grad_(is_train)
+        embedded = pieces + added.requires_grad_(is_train and model.attrs["input_flags"])
         hidden = transformer(inputs_embeds=embedded, attention_mask=mask).last_hidden_state.float()
 
     def backprop(d_hidden: Any) -> Any:
         model.shims[0].keep_zeros = model.attrs["pruned"]  # type: ignore[attr-defined]
         hidden.backward(xp2torch(d_hidden, device=device))
-        return torch2xp(added.grad)  # type: ignore[arg-type]
+        return None if added.grad is None else torch2xp(added.grad)
 
     return torch2xp(hidden), backprop

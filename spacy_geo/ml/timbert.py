@@ -1,7 +1,6 @@
 """TIMBERT (Davari, Kosseim and Bui, 2020): BERT, an orthographic one-hot and one linear layer."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -12,7 +11,7 @@ from thinc.api import Linear, Model, zero_init
 
 from ..tokenizer import doc_text
 from .part_of_speech import N_PARTS, parts_of_speech
-from .pieces import Ints, PieceEncoder, Pieces, WindowBatch, join_pieces
+from .pieces import PieceEncoder, WindowBatch, join_pieces
 from .tags import N_TAGS, WordTags
 from .word_flags import N_FLAGS, ORTHOGRAPHY
 
@@ -36,6 +35,7 @@ def build_timbert(
     gazetteer: bool = True,
     train_pieces: bool = False,
     mixed_precision: bool = True,
+    frozen_layers: int = 0,
 ) -> Model[list[Doc], list[WordTags]]:
     """The trainable toponym model, on the backbone `name` from the hub or a folder.
 
@@ -44,7 +44,8 @@ def build_timbert(
     `punctuation` or `stop_words` the backbone does not see those. `input_flags` adds learned
     vectors for case and spacing to its input and, with `gazetteer`, for gazetteer matches.
     `train_pieces` also trains the pieces' embeddings. `mixed_precision` uses bfloat16 where the
-    hardware has it.
+    hardware has it. The lowest `frozen_layers` are not trained, which saves most time without
+    `input_flags`. A backbone that already tags LOC gives the linear layer its first weights.
     """
     try:
         from .backbone import make_backbone
@@ -53,7 +54,12 @@ def build_timbert(
             "spacy_geo.Timbert.v1 needs torch and spacy-transformers. In a clone of spacy-geo, "
             'run: pip install ".[train]"'
         ) from error
-    backbone = make_backbone(train_pieces=train_pieces, mixed_precision=mixed_precision)
+    backbone = make_backbone(
+        train_pieces=train_pieces,
+        input_flags=input_flags,
+        frozen_layers=frozen_layers,
+        mixed_precision=mixed_precision,
+    )
     head = Linear(N_TAGS, init_W=zero_init)
     return Model(
         "timbert",
@@ -84,7 +90,7 @@ def is_timbert(pipe: Any) -> bool:
 
 
 def init(model: Model, X: Any = None, Y: Any = None) -> None:
-    from .backbone import hugging_face_objects, load_pretrained
+    from .backbone import hugging_face_objects, load_location_head, load_pretrained
 
     backbone, head = model.layers
     load_pretrained(backbone, model.attrs["name"], model.attrs["transformer_config"])
@@ -98,6 +104,9 @@ def init(model: Model, X: Any = None, Y: Any = None) -> None:
     one_hots = 3 * model.attrs["orthography"] + N_PARTS * model.attrs["part_of_speech"]
     head.set_dim("nI", config.hidden_size + one_hots)
     head.initialize()
+    if known := load_location_head(model.attrs["name"]):
+        head.get_param("W")[:, : config.hidden_size] = model.ops.asarray(known[0])
+        head.set_param("b", model.ops.asarray(known[1]))
 
 
 def get_encoder(model: Model) -> PieceEncoder:
@@ -115,17 +124,10 @@ def _make_encoder(tokenizer: Any, **options: Any) -> PieceEncoder:
     return PieceEncoder(tokenizer.backend_tokenizer.to_str(), **special, **options)
 
 
-@dataclass(frozen=True)
-class Prepared:
-    """Several texts, ready for the network. Making it needs no GPU, and suits a worker process."""
-
-    batches: list[WindowBatch]
-    one_hots: Any  # (pieces, what the head takes beside the backbone's output)
-    first: Ints
-
-
-def prepare(model: Model, texts: Sequence[Pieces], docs: Sequence[Doc] = ()) -> Prepared:
-    """The Docs are only needed for their parts of speech."""
+def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[WordTags], Callable]:
+    ops: Any = model.ops
+    encoder = get_encoder(model)
+    texts = [encoder.encode(doc_text(doc)) for doc in docs]
     ids, flags, sentences, first = join_pieces(texts)
     one_hots = ORTHOGRAPHY[flags[:, 0], : 3 * model.attrs["orthography"]]
     if model.attrs["part_of_speech"]:
@@ -134,43 +136,24 @@ def prepare(model: Model, texts: Sequence[Pieces], docs: Sequence[Doc] = ()) -> 
             [parts_of_speech(doc, text.words.starts) for doc, text in zip(docs, texts, strict=True)]
         )
         one_hots = np.concatenate([one_hots, parts], axis=1)
-    batches = get_encoder(model).batches(ids, flags, sentences, *_BATCHING[model.ops.device_type])
-    return Prepared(list(batches), one_hots, first)
-
-
-def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[WordTags], Callable]:
-    xp: Any = model.ops.xp
-    texts = [get_encoder(model).encode(doc_text(doc)) for doc in docs]
-    logits, backprop_words = forward_prepared(model, prepare(model, texts, docs), is_train)
-
-    def backprop(d_words: list[Any]) -> list[Doc]:
-        backprop_words(xp.concatenate(d_words))
-        return docs
-
-    by_doc = xp.split(logits, np.cumsum([len(t.first) for t in texts])[:-1].tolist())
-    tags = [WordTags.of(t.words, y) for t, y in zip(texts, by_doc, strict=True)]
-    return tags, backprop
-
-
-def forward_prepared(model: Model, prepared: Prepared, is_train: bool) -> tuple[Any, Callable]:
-    """The (words, tags) logits of all the texts."""
-    ops: Any = model.ops
-    one_hots, first = ops.asarray(prepared.one_hots), ops.asarray(prepared.first)
-    logits = ops.alloc2f(len(one_hots), N_TAGS)
+    one_hots, first = ops.asarray(one_hots), ops.asarray(first)
+    logits = ops.alloc2f(len(ids), N_TAGS)
     callbacks = []
-    for batch in prepared.batches:
+    for batch in encoder.batches(ids, flags, sentences, *_BATCHING[ops.device_type]):
         targets = ops.asarray(batch.targets)
         logits[targets], backprop_batch = _forward_batch(model, batch, one_hots[targets], is_train)
         if is_train:
             callbacks.append((targets, backprop_batch))
 
-    def backprop(d_words: Any) -> None:
+    def backprop(d_words: list[Any]) -> list[Doc]:
         d_logits = ops.alloc2f(*logits.shape)
-        d_logits[first] = d_words
+        d_logits[first] = ops.xp.concatenate(d_words)
         for targets, callback in callbacks:
             callback(d_logits[targets])
+        return docs
 
-    return logits[first], backprop
+    by_doc = ops.xp.split(logits[first], np.cumsum([len(t.first) for t in texts])[:-1].tolist())
+    return [WordTags.of(t.words, y) for t, y in zip(texts, by_doc, strict=True)], backprop
 
 
 def _forward_batch(

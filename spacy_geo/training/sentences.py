@@ -1,9 +1,10 @@
 """Training sentences for `toponym`, drawn afresh each epoch from whole annotated documents."""
 
 import random
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -17,8 +18,11 @@ from ..words import sentence_starts, split_words
 from .augment import add_decoys, swap_names, trim_edges, vary_case, wrap_lines
 from .convert import read_corpus
 from .generated_text import generate_text
+from .name_pools import name_pools
 
 _MAX_WORDS = 64
+_MARGIN = 4, 10  # words
+_CAPITALISED = re.compile(r"\b[A-Z]\w{2,}")
 
 
 @registry.readers("spacy_geo.sentences.v1")
@@ -26,13 +30,14 @@ _MAX_WORDS = 64
 class SentenceReader:
     """Each epoch has every sentence of `path` with a toponym, and `negative_rate` of the others.
 
-    A sentence with no capital after its first letter teaches little, and is drawn a fifth as
-    often. With `passage_words`, the text is drawn a second time, in passages of that length.
-    `others` are further corpora, each with a `path` and the `rate` at which it is drawn; their
-    spans are trimmed to SemEval's rules. `generated_rate` adds made-up text, as a share of it all.
+    One that has no capitalised name of the gazetteer teaches little, and is drawn a fifth as
+    often. `others` are further corpora, each with a `path` and the `rate` at which it is drawn;
+    their spans are trimmed to SemEval's rules, and they may have their own `negative_rate`.
+    `generated_rate` adds made-up text, as a share of it all.
 
     `swap_rate` of the sentences get other names from the gazetteer, `decoy_rate` get made-up
     names that are no places, `wrap_rate` get a PDF's line ends, and `case_rate` lose their case.
+    `crop_rate` are cut to the words around a name, as an export's first stage passes them on.
     Set `max_epochs = -1`, or spaCy keeps the first epoch's draw.
     """
 
@@ -44,8 +49,8 @@ class SentenceReader:
     seed: int = 0
     wrap_rate: float = 0.0
     generated_rate: float = 0.0
-    passage_words: int = 0
     others: dict[str, dict[str, Any]] | None = None
+    crop_rate: float = 0.0
 
     def __post_init__(self) -> None:
         self._rng = random.Random(self.seed)
@@ -62,24 +67,20 @@ class SentenceReader:
         texts = read_corpus(Path(self.path))
         if not any(text.mentions for text in texts):
             raise ValueError(f"{self.path} has no toponyms to train on")
-        rated = [(part, 1.0) for text in texts for part in split_sentences(text)]
-        if size := self.passage_words:
-            rated += [(part, 1.0) for text in texts for part in split_sentences(text, size)]
+        pool = _rate_sentences(texts, 1.0, self.negative_rate)
         for other in (self.others or {}).values():
             trimmed = map(trim_edges, read_corpus(Path(other["path"])))
-            rated += [(part, other["rate"]) for text in trimmed for part in split_sentences(text)]
-        return [(part, rate * self._interest(part)) for part, rate in rated]
-
-    def _interest(self, gold: AnnotatedText) -> float:
-        if gold.mentions:
-            return 1.0
-        return self.negative_rate / 5 if gold.text[1:].islower() else self.negative_rate
+            negative_rate = other.get("negative_rate", self.negative_rate)
+            pool += _rate_sentences(trimmed, other["rate"], negative_rate)
+        return pool
 
     def draw(self, rng: random.Random) -> Iterator[AnnotatedText]:
         """One epoch."""
         drawn = [gold for gold, chance in self.pool if rng.random() < chance]
         rng.shuffle(drawn)
         for gold in drawn:
+            if self.crop_rate and rng.random() < self.crop_rate:
+                gold = crop(gold, rng)
             yield self._vary(gold, rng, (swap_names, self.swap_rate), (add_decoys, self.decoy_rate))
             if rng.random() < self.generated_rate:
                 yield self._vary(generate_text(rng), rng)
@@ -91,14 +92,35 @@ class SentenceReader:
         return gold
 
 
-def split_sentences(gold: AnnotatedText, passage_words: int = 0) -> Iterator[AnnotatedText]:
-    """Cut at sentence ends and inside long tables or, with `passage_words`, at even distances.
-    Never cut inside a name, and skip what is wholly unannotated."""
+def _rate_sentences(
+    texts: Iterable[AnnotatedText], rate: float, negative_rate: float
+) -> list[tuple[AnnotatedText, float]]:
+    def interest(gold: AnnotatedText) -> float:
+        if gold.mentions:
+            return 1.0
+        return negative_rate if _has_name(gold.text) else negative_rate / 5
+
+    return [(part, rate * interest(part)) for text in texts for part in split_sentences(text)]
+
+
+def _has_name(text: str) -> bool:
+    return not _first_words().isdisjoint(_CAPITALISED.findall(text, 1))
+
+
+@cache
+def _first_words() -> frozenset[str]:
+    pools = [names for kind, names in name_pools().items() if kind not in ("village", "surname")]
+    return frozenset(_CAPITALISED.findall(" ".join(n.split()[0] for p in pools for n in p)))
+
+
+def split_sentences(gold: AnnotatedText) -> Iterator[AnnotatedText]:
+    """Cut at sentence ends and inside long tables, but never inside a name. Skip what is wholly
+    unannotated."""
     words = split_words(gold.text)
-    starts = [0] if passage_words else sentence_starts(gold.text)
+    starts = sentence_starts(gold.text)
     cuts = {len(words.forms)}
     for first, last in pairwise(words.starts.searchsorted([*starts, len(gold.text)]).tolist()):
-        count = -(-(last - first) // (passage_words or _MAX_WORDS))
+        count = -(-(last - first) // _MAX_WORDS)
         cuts.update(first + (last - first) * i // count for i in range(count))
     for mention in gold.mentions:
         first, last = words.starts.searchsorted([mention.start + 1, mention.end]).tolist()
@@ -107,6 +129,18 @@ def split_sentences(gold: AnnotatedText, passage_words: int = 0) -> Iterator[Ann
         start, end = int(words.starts[first]), int(words.ends[last - 1])
         if not any(left <= start and end <= right for left, right in gold.unannotated):
             yield _excerpt(gold, start, end)
+
+
+def crop(gold: AnnotatedText, rng: random.Random) -> AnnotatedText:
+    """Keep the toponyms or, where there is none, one capitalised word, with a few words around."""
+    capitalised = [match.span() for match in _CAPITALISED.finditer(gold.text, 1)]
+    if not (kept := gold.offsets or rng.sample(capitalised, min(1, len(capitalised)))):
+        return gold
+    words = split_words(gold.text)
+    first = words.ends.searchsorted(min(start for start, _ in kept), "right")
+    last = words.starts.searchsorted(max(end for _, end in kept))
+    first, last = max(0, first - rng.randint(*_MARGIN)), last + rng.randint(*_MARGIN)
+    return _excerpt(gold, int(words.starts[first]), int(words.ends[:last][-1]))
 
 
 def _excerpt(gold: AnnotatedText, start: int, end: int) -> AnnotatedText:

@@ -15,16 +15,21 @@ from .toponym_scorer import is_unannotated
 _PRIOR = 5.0  # holds the fit near no change, where a corpus is small or has no errors
 
 
+def score_spans(nlp: Language, pipe: Any, text: str) -> list[tuple[int, int, float]]:
+    """The start, end and score of each span that any threshold would give."""
+    lenient = copy(pipe)
+    lenient.threshold = 0.0
+    return lenient.predict([nlp.make_doc(text)])[0]
+
+
 def judge_spans(
     nlp: Language, pipe: Any, texts: Sequence[AnnotatedText]
 ) -> list[tuple[float, bool]]:
-    """The score of each span that any threshold would give, and whether it is a gold span."""
-    lenient = copy(pipe)
-    lenient.threshold = 0.0
+    """The score of each span, and whether it is a gold span."""
     judged = []
     for gold in texts:
         wanted = set(gold.offsets)
-        for start, end, score in lenient.predict([nlp.make_doc(gold.text)])[0]:
+        for start, end, score in score_spans(nlp, pipe, gold.text):
             if not is_unannotated((start, end), gold):
                 judged.append((score, (start, end) in wanted))
     return judged
