@@ -15,6 +15,8 @@ from torch.nn.utils import parameters_to_vector, vector_to_parameters
 from transformers import AutoConfig, AutoModelForTokenClassification
 
 _LOCATION_TAGS = ("O", "B-LOC", "I-LOC")
+_ROW_PIECES = 96
+_MASKED = -1e9  # added to attention logits
 
 
 class _Shim(HFShim):
@@ -75,6 +77,38 @@ def has_bfloat16(device: torch.device) -> bool:
     return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
 
 
+def is_packable(layer: Model) -> bool:
+    """Other architectures number their positions, or take their masks, in their own ways."""
+    return hugging_face_objects(layer).transformer.config.model_type == "bert"
+
+
+def _run_packed(transformer: Any, embedded: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+    """Lay the windows end to end in rows of like length, where each attends only to itself. Short
+    and long windows then share one matrix product, with next to no padding."""
+    lengths = mask.sum(dim=1).tolist()
+    filled = [0] * -(-sum(lengths) // max(_ROW_PIECES, *lengths))
+    slots = []
+    for length in lengths:
+        row = filled.index(min(filled))
+        slots.append((row, filled[row]))
+        filled[row] += length
+    windows, positions = mask.nonzero(as_tuple=True)
+    rows, starts = torch.tensor(slots, device=mask.device)[windows].T
+
+    def pack(values: torch.Tensor) -> torch.Tensor:
+        empty = values.new_zeros(len(filled), max(filled), *values.shape[1:])
+        return empty.index_put((rows, starts + positions), values)
+
+    owners = pack(windows + 1)
+    apart = owners[:, None, :, None] != owners[:, None, None, :]
+    hidden = transformer(
+        inputs_embeds=pack(embedded[mask]),
+        position_ids=pack(positions),
+        attention_mask=apart * _MASKED,
+    )[0][rows, starts + positions]
+    return hidden.new_zeros(embedded.shape).index_put((windows, positions), hidden)
+
+
 def forward(model: Model, inputs: tuple, is_train: bool) -> tuple[Any, Callable]:
     transformer = hugging_face_objects(model).transformer
     device = transformer.device
@@ -89,7 +123,10 @@ def forward(model: Model, inputs: tuple, is_train: bool) -> tuple[Any, Callable]
         pieces = transformer.get_input_embeddings()(ids)
         pieces = pieces if model.attrs["train_pieces"] else pieces.detach()
         embedded = pieces + added.requires_grad_(is_train and model.attrs["input_flags"])
-        hidden = transformer(inputs_embeds=embedded, attention_mask=mask).last_hidden_state.float()
+        if is_packable(model):
+            hidden = _run_packed(transformer, embedded, mask).float()
+        else:
+            hidden = transformer(inputs_embeds=embedded, attention_mask=mask)[0].float()
 
     def backprop(d_hidden: Any) -> Any:
         model.shims[0].keep_zeros = model.attrs["pruned"]  # type: ignore[attr-defined]

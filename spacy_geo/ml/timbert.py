@@ -17,7 +17,7 @@ from .word_flags import N_FLAGS, ORTHOGRAPHY
 
 # The pieces in a batch, and the shortest window as a share of its longest. Padding costs a CPU
 # as much as text does, while a GPU mostly pays for each call.
-_BATCHING = {"cpu": (2048, 0.8), "gpu": (32768, 0.0)}
+_BATCHING = {"cpu": (4096, 0.8), "gpu": (32768, 0.0)}
 ENCODER_OPTIONS = ("window", "gazetteer", "cross_sentence", "stop_words", "punctuation")
 
 
@@ -125,6 +125,8 @@ def _make_encoder(tokenizer: Any, **options: Any) -> PieceEncoder:
 
 
 def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[WordTags], Callable]:
+    from .backbone import is_packable
+
     ops: Any = model.ops
     encoder = get_encoder(model)
     texts = [encoder.encode(doc_text(doc)) for doc in docs]
@@ -139,7 +141,9 @@ def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[WordTag
     one_hots, first = ops.asarray(one_hots), ops.asarray(first)
     logits = ops.alloc2f(len(ids), N_TAGS)
     callbacks = []
-    for batch in encoder.batches(ids, flags, sentences, *_BATCHING[ops.device_type]):
+    size, min_fill = _BATCHING[ops.device_type]
+    min_fill = 0.0 if is_packable(model.get_ref("backbone")) else min_fill
+    for batch in encoder.batches(ids, flags, sentences, size, min_fill):
         targets = ops.asarray(batch.targets)
         logits[targets], backprop_batch = _forward_batch(model, batch, one_hots[targets], is_train)
         if is_train:

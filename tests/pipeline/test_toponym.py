@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 import spacy
@@ -79,6 +81,34 @@ def test_the_first_stage_passes_only_the_words_around_places(nlp):
 def test_a_long_documents_text_is_rebuilt_exactly(nlp):
     text = "  Ticks (n=3)\tfrom São Paulo,\r\n\n 東京 😀  and " * 50
     assert doc_text(nlp.make_doc(text)) == doc_text(spacy.blank("en")(text)) == text
+
+
+def test_frozen_layers_keep_their_weights(tiny_bert, annotate):
+    from transformers import AutoModel
+
+    from spacy_geo.ml.backbone import hugging_face_objects
+
+    nlp = trainable(tiny_bert, frozen_layers=1, input_flags=False)
+    train(nlp, examples_for(nlp, annotate), 3)
+    after = hugging_face_objects(nlp.get_pipe("toponym").model.get_ref("backbone")).transformer
+    layers = zip(AutoModel.from_pretrained(tiny_bert).encoder.layer, after.encoder.layer, strict=True)
+    same = [old.output.dense.weight.equal(new.output.dense.weight) for old, new in layers]
+    assert same == [True, False]
+
+
+def test_a_backbone_that_tags_places_needs_no_training_to_find_some(tiny_bert, tmp_path):
+    from transformers import AutoModelForTokenClassification
+
+    labels = {"B-PER": 0, "I-LOC": 1, "O": 2, "B-LOC": 3}
+    tagger = AutoModelForTokenClassification.from_pretrained(
+        tiny_bert, label2id=labels, id2label={row: label for label, row in labels.items()}
+    )
+    tagger.classifier.bias.data[labels["B-LOC"]] = 10
+    shutil.copytree(tiny_bert, tmp_path / "tagger")
+    tagger.save_pretrained(tmp_path / "tagger")
+    nlp = trainable(str(tmp_path / "tagger"))
+    nlp.initialize()
+    assert found(nlp("Peru Laos")) == ["Peru", "Laos"]
 
 
 def test_the_export_refuses_training(nlp):

@@ -7,7 +7,7 @@ from spacy_geo.annotations import AnnotatedText, Mention
 from spacy_geo.training.augment import add_decoys, swap_names, trim_edges, vary_case, wrap_lines
 from spacy_geo.training.convert import read_corpus, take_share, write_docbin
 from spacy_geo.training.generated_text import generate_text
-from spacy_geo.training.sentences import SentenceReader, split_sentences
+from spacy_geo.training.sentences import SentenceReader, crop, split_sentences
 
 
 def names(gold):
@@ -76,6 +76,15 @@ def test_each_epoch_draws_other_negatives(annotate, tmp_path):
     read, nlp = SentenceReader(str(tmp_path / "a.spacy")), spacy.blank("en")
     first, second = ({example.text for example in read(nlp)} for _ in range(2))
     assert first != second and "Cases in Chile." in first & second
+
+
+def test_cropping_keeps_the_names_and_some_words_on_either_side(annotate):
+    filler, rng = "and so on " * 10, random.Random(0)
+    for _ in range(20):
+        cropped = crop(annotate(f"{filler}[Lima] or [New York] {filler}"), rng)
+        assert names(cropped) == ["Lima", "New York"]
+        assert all(4 <= len(side.split()) <= 10 for side in cropped.text.split("Lima or New York"))
+        assert "Qiagen" in crop(annotate(f"{filler}Qiagen {filler}"), rng).text
 
 
 def test_augmented_sentences_keep_their_labels_right(annotate):

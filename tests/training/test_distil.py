@@ -1,48 +1,60 @@
+import json
+from types import SimpleNamespace
+
 import pytest
 
-import spacy_geo
-from spacy_geo.annotations import AnnotatedText
-from spacy_geo.training.convert import read_corpus, write_docbin
-
-pytestmark = pytest.mark.slow
+from spacy_geo.training import distil
+from spacy_geo.training.convert import read_corpus
 
 
-def test_a_student_learns_from_its_teacher_what_no_label_says(
-    root, tmp_path, tiny_bert, annotate, cli
-):
-    from spacy.cli.train import train
+def scoring(**scores):
+    """A pipeline that gives each of these names its score, wherever it stands."""
 
-    # Only "Laos" is labelled here. The rest lies in a zone that nobody labelled.
-    gold = annotate("[Laos] has none; Ticks from Peru.")
-    write_docbin([AnnotatedText(gold.text, gold.mentions, ((15, 31),))], tmp_path / "b.spacy")
-    rates = {f"corpora.train.{kind}_rate": 0 for kind in ("swap", "decoy", "case", "generated")}
+    def predict(texts):
+        found = [(text.find(name), name) for text in texts for name in scores if name in text]
+        return [[(start, start + len(name), scores[name]) for start, name in sorted(found)]]
 
-    def settings(corpus, *others):
-        paths = {f"paths.{name}": str(tmp_path / corpus) for name in ("train", "dev", *others)}
-        return {
-            **rates,
-            **paths,
-            "paths.backbone": tiny_bert,
-            "training.max_steps": 150,
-            "training.eval_frequency": 150,
-            "training.optimizer.learn_rate.initial_rate": 0.005,
-            "training.optimizer.learn_rate.warmup_steps": 5,
-        }
+    return SimpleNamespace(make_doc=str, get_pipe=lambda name: SimpleNamespace(predict=predict))
 
-    write_docbin([annotate("[Laos] has none; Ticks from [Peru].")], tmp_path / "a.spacy")
-    overrides = settings("a.spacy", "general")
-    train(root / "configs/toponym_teacher.cfg", tmp_path, overrides=overrides)
-    teacher = tmp_path / "model-last"
 
-    assert (
-        cli("label", tmp_path / "b.spacy", "--model", teacher, "-o", tmp_path / "c.spacy")[0] == 0
-    )
-    assert read_corpus(tmp_path / "c.spacy")[0].offsets == [(0, 4), (26, 30)]
+TEXTS = ["It rained. Peru has ticks. Bovi has some too.", "Tamsk has fleas. We left."]
 
-    options = settings("b.spacy", "general", "labelled")
-    args = [part for key, value in options.items() for part in (f"--{key}", value)]
-    config = root / "configs/toponym_student.cfg"
-    code, _, err = cli("distil", config, "--teacher", teacher, "-o", tmp_path / "student", *args)
-    assert code == 0 and "step 150: dev F1 100.0" in err
-    doc = spacy_geo.load(tmp_path / "student")(gold.text)
-    assert [span.text for span in doc.spans["toponyms"]] == ["Laos", "Peru"]
+
+@pytest.mark.parametrize(
+    ("words", "kept"),
+    [
+        (3, []),
+        (4, ["Bovi has some too."]),
+        (7, ["Bovi has some too.", "Tamsk has fleas."]),
+        (99, ["Bovi has some too.\n\nPeru has ticks.", "Tamsk has fleas."]),
+    ],
+)
+def test_the_most_doubted_sentences_are_shortlisted_first(words, kept):
+    assert distil.shortlist(scoring(Peru=0.99, Bovi=0.5, Tamsk=0.1), TEXTS, words) == kept
+
+
+def test_a_name_that_is_doubted_again_and_again_gives_way_to_a_new_one():
+    texts = ["Bovi has ticks."] * 9 + ["Tamsk has fleas."]
+    assert distil.shortlist(scoring(Bovi=0.5, Tamsk=0.2), texts, 3) == ["Tamsk has fleas."]
+
+
+def test_what_the_teacher_doubts_is_left_unannotated():
+    gold = distil.label(scoring(Peru=0.9, Bovi=0.5, Tamsk=0.1), "Peru, Bovi and Tamsk")
+    assert gold.offsets == [(0, 4)]
+    assert gold.unannotated == ((6, 10),)
+
+
+def test_the_commands_make_a_corpus_of_a_text(cli, tmp_path, nlp):
+    nlp.to_disk(model := tmp_path / "model", exclude=["geolocate"])
+    (tmp_path / "a.txt").write_text("We thank the staff. Ticks were collected in Peru.")
+    chosen, corpus = tmp_path / "out/chosen.jsonl", tmp_path / "corpus.spacy"
+    assert cli("shortlist", tmp_path / "a.txt", "--model", model, "-o", chosen)[0] == 0
+    assert json.loads(chosen.read_text()) == {"text": "Ticks were collected in Peru."}
+    assert cli("label", chosen, "--model", model, "-o", corpus)[0] == 0
+    assert [gold.offsets for gold in read_corpus(corpus)] == [[(24, 28)]]
+
+    with chosen.open("a") as lines:
+        lines.write("{broken\n")
+    code, _, err = cli("label", chosen, "--model", model, "-o", corpus)
+    assert code == 1 and "chosen.jsonl" in err
+    assert len(read_corpus(corpus)) == 1

@@ -34,6 +34,7 @@ def run_spacy(*args):
 def test_the_demo_trains_scores_and_packages_all_three_pipes(demo):
     work, _ = demo
     assert spacy_geo.load(work / "pipeline").pipe_names == list(spacy_geo.PIPES)
+    assert spacy_geo.load(work / "pipeline").get_pipe("toponym").cfg["calibration"]
     assert json.loads((work / "scores/lgl-test.json").read_text())["resolution"]["acc"] > 0.5
     assert json.loads((work / "scores/posts.json").read_text())["geolocation"]["posts"] == 3
     meta = json.loads((work / "en_geo-0.1.0/meta.json").read_text())
@@ -42,7 +43,7 @@ def test_the_demo_trains_scores_and_packages_all_three_pipes(demo):
 
 
 def test_a_second_run_skips_every_step(demo):
-    assert demo[1]().count("nothing changed") == 10
+    assert demo[1]().count("nothing changed") == 11
 
 
 def test_spacys_evaluate_apply_and_benchmark_work(demo, tmp_path):

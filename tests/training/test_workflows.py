@@ -35,14 +35,11 @@ def run_commands(root, tmp_path, tiny_bert, tagger, run_line, monkeypatch):
     return run
 
 
-def test_the_teacher_is_packaged_and_its_student_exported(run_commands, tmp_path):
-    run_commands("convert", "train-teacher", "package-teacher", "label", "distil", "export-student")
+def test_the_teacher_is_scored_and_packaged(run_commands, tmp_path):
+    run_commands("convert", "train-teacher", "package-teacher")
     (package,) = tmp_path.glob("en_geo_teacher-*/en_geo_teacher/en_geo_teacher-*")
     assert spacy_geo.load(package).pipe_names == ["toponym", "geocode"]
     assert "toponym_strict_micro_f" in (tmp_path / "teacher/scores.json").read_text()
-    student = spacy_geo.load(tmp_path / "student-export")
-    assert "toponyms" in student("Cases rose in Peru.").spans
-    assert student.get_pipe("toponym").cfg["calibration"]
 
 
 def test_every_row_of_table_2_trains_and_pruned_weights_stay_zero(run_commands, tmp_path):
@@ -50,7 +47,7 @@ def test_every_row_of_table_2_trains_and_pruned_weights_stay_zero(run_commands, 
 
     run_commands("convert", "table2-features", "table2-conll")
     rows = tmp_path / "table2/minilm"
-    assert len(list(rows.glob("*/model-best"))) == 9
+    assert len(list(rows.glob("*/model-last"))) == 9
     for row, share in [("conll-orthography", 0), ("pruned-10", 0.1), ("pruned-20", 0.2)]:
         model = spacy_geo.load(rows / row / "model-last").get_pipe("toponym").model
         layer = hugging_face_objects(model.get_ref("backbone")).transformer.encoder.layer[0]
