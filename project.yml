@@ -17,7 +17,7 @@ vars:
   # The number of a GPU, or -1 for the CPU.
   gpu: -1
   # How much unlabelled text the teacher reads.
-  shortlist_words: 300000
+  shortlist_words: 200000
   # For the paper command: its training posts, and steps for one pass over them.
   paper_posts: "world-2013.jsonl.gz"
   paper_overrides: "--training.batcher.size 128 --training.max_steps 575 --training.eval_frequency 575"
@@ -134,28 +134,33 @@ commands:
     help: "Train the large toponym model on 90 SemEval articles and generated text"
     script:
       - "python -m spacy train configs/toponym_teacher.cfg -o ${vars.work}/teacher --gpu-id ${vars.gpu} --paths.backbone '${vars.teacher_backbone}' --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy ${vars.overrides}"
+      - "python -m spacy_geo export ${vars.work}/teacher/model-last -o ${vars.work}/teacher-export --train ${vars.work}/corpus/semeval/train --dev ${vars.work}/corpus/semeval/dev.spacy"
     deps: ["configs/toponym_teacher.cfg", "${vars.work}/corpus/semeval"]
-    outputs: ["${vars.work}/teacher/model-last"]
+    outputs: ["${vars.work}/teacher/model-last", "${vars.work}/teacher-export"]
 
   - name: train-student
     help: "Train the small one on the same, and on news, tweets and Wikipedia"
     script:
       - "python -m spacy train configs/toponym_student.cfg -o ${vars.work}/student --gpu-id ${vars.gpu} --paths.backbone '${vars.backbone}' --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy --paths.general ${vars.work}/corpus/general ${vars.overrides}"
+      - "python -m spacy_geo export ${vars.work}/student/model-last -o ${vars.work}/student-export --train ${vars.work}/corpus/semeval/train --dev ${vars.work}/corpus/semeval/dev.spacy"
     deps: ["configs/toponym_student.cfg", "${vars.work}/corpus/semeval", "${vars.work}/corpus/general"]
-    outputs: ["${vars.work}/student/model-last"]
+    outputs: ["${vars.work}/student/model-last", "${vars.work}/student-export"]
 
   - name: label
     help: "Have the student pick the sentences of articles and news that it doubts, and the teacher label them"
     script:
-      - "python -m spacy_geo shortlist '${vars.data}/pmc-unlabelled' '${vars.data}/pmc-jats' ${vars.work}/corpus/news.spacy --model ${vars.work}/student/model-last --words ${vars.shortlist_words} --gpu-id ${vars.gpu} -o ${vars.work}/corpus/shortlist.jsonl"
-      - "python -m spacy_geo label ${vars.work}/corpus/shortlist.jsonl --model ${vars.work}/teacher/model-last --gpu-id ${vars.gpu} -o ${vars.work}/corpus/labelled.spacy"
+      - "python -m spacy_geo shortlist '${vars.data}/pmc-unlabelled' '${vars.data}/pmc-jats' ${vars.work}/corpus/news.spacy --model ${vars.work}/student-export --words ${vars.shortlist_words} -o ${vars.work}/corpus/shortlist.jsonl"
+      - "python -m spacy_geo label ${vars.work}/corpus/shortlist.jsonl --model ${vars.work}/teacher-export -o ${vars.work}/corpus/labelled.spacy"
+      # The export's first stage learns from this that most names in a reference list are no places.
+      - "python -m spacy_geo label '${vars.work}/corpus/semeval/train/*.spacy' --model ${vars.work}/student-export -o ${vars.work}/corpus/filled.spacy"
     deps:
-      - "${vars.work}/teacher/model-last"
-      - "${vars.work}/student/model-last"
+      - "${vars.work}/teacher-export"
+      - "${vars.work}/student-export"
+      - "${vars.work}/corpus/semeval"
       - "${vars.data}/pmc-unlabelled"
       - "${vars.data}/pmc-jats"
       - "${vars.work}/corpus/news.spacy"
-    outputs: ["${vars.work}/corpus/labelled.spacy"]
+    outputs: ["${vars.work}/corpus/labelled.spacy", "${vars.work}/corpus/filled.spacy"]
 
   - name: distil
     help: "Go on training the student, with those sentences too"
@@ -187,12 +192,13 @@ commands:
   - name: export
     help: "Export toponym to int8 ONNX, and train its first stage"
     script:
-      - "python -m spacy_geo export ${vars.work}/distilled/model-last -o ${vars.work}/export --train ${vars.work}/corpus/semeval/train --train ${vars.work}/corpus/general --train ${vars.work}/corpus/labelled.spacy --dev ${vars.work}/corpus/semeval/dev.spacy"
+      - "python -m spacy_geo export ${vars.work}/distilled/model-last -o ${vars.work}/export --train ${vars.work}/corpus/filled.spacy --train ${vars.work}/corpus/general --train ${vars.work}/corpus/labelled.spacy --dev ${vars.work}/corpus/semeval/dev.spacy"
     deps:
       - "${vars.work}/distilled/model-last"
       - "${vars.work}/corpus/semeval"
       - "${vars.work}/corpus/general"
       - "${vars.work}/corpus/labelled.spacy"
+      - "${vars.work}/corpus/filled.spacy"
     outputs: ["${vars.work}/export"]
 
   - name: assemble
@@ -235,10 +241,10 @@ commands:
   - name: package-teacher
     help: "Join the teacher and the bundled geocode, score them, and make a package that pip installs"
     script:
-      - "python -m spacy_geo assemble ${vars.work}/teacher/model-last --bundled geocode -o ${vars.work}/teacher-pipeline"
-      - "python -m spacy evaluate ${vars.work}/teacher-pipeline ${vars.work}/corpus/semeval/test.spacy --gpu-id ${vars.gpu} --per-component -o ${vars.work}/teacher/scores.json"
+      - "python -m spacy_geo assemble ${vars.work}/teacher-export --bundled geocode -o ${vars.work}/teacher-pipeline"
+      - "python -m spacy evaluate ${vars.work}/teacher-pipeline ${vars.work}/corpus/semeval/test.spacy --per-component -o ${vars.work}/teacher/scores.json"
       - "python -m spacy package ${vars.work}/teacher-pipeline ${vars.work} --name geo_teacher --version ${vars.version} --build ${vars.build} --force"
-    deps: ["${vars.work}/teacher/model-last", "${vars.work}/corpus/semeval"]
+    deps: ["${vars.work}/teacher-export", "${vars.work}/corpus/semeval"]
     outputs: ["${vars.work}/teacher-pipeline", "${vars.work}/en_geo_teacher-${vars.version}"]
 
   - name: table2-features

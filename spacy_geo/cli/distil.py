@@ -12,6 +12,8 @@ from ..readers.record import Columns, Problem
 if TYPE_CHECKING:
     from spacy.language import Language
 
+    from ..annotations import AnnotatedText
+
 Inputs = Annotated[list[str], Argument(help="What `places` reads, or .spacy files.")]
 Model = Annotated[Path, Option(help="A pipeline with a toponym pipe.")]
 Gpu = Annotated[int, Option(help="The number of a GPU, or -1 for the CPU.")]
@@ -21,7 +23,7 @@ def shortlist(
     inputs: Inputs,
     output: Annotated[Path, Option("--output", "-o", help="The .jsonl file to write.")],
     model: Model,
-    words: Annotated[int, Option(min=1, help="How many words to keep.")] = 300_000,
+    words: Annotated[int, Option(min=1, help="How many words to keep.")] = 200_000,
     gpu_id: Gpu = -1,
 ) -> None:
     """Pick the sentences whose toponyms a model is least sure of."""
@@ -30,7 +32,7 @@ def shortlist(
     from ..training import distil
 
     texts = _Texts(inputs)
-    chosen = distil.shortlist(_load(model, gpu_id), texts, words)
+    chosen = distil.shortlist(_load(model, gpu_id), (item.text for item in texts), words)
     output.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_jsonl(output, ({"text": text} for text in chosen))
     texts.finish(f"{output}: {sum(len(text.split()) for text in chosen):,} words")
@@ -42,7 +44,7 @@ def label(
     model: Model,
     gpu_id: Gpu = -1,
 ) -> None:
-    """Make a model-labelled training corpus of texts."""
+    """Make a model-labelled training corpus of texts, or fill in a corpus's unannotated zones."""
     from tqdm import tqdm
 
     from ..training import distil
@@ -70,18 +72,21 @@ class _Texts:
         self.inputs = inputs
         self.failed = False
 
-    def __iter__(self) -> Iterator[str]:
+    def __iter__(self) -> Iterator["AnnotatedText"]:
+        from ..annotations import AnnotatedText
         from ..readers.inputs import read_inputs
         from ..training.convert import read_corpus
 
         for name in self.inputs:
-            is_corpus = name.endswith(".spacy")
-            for item in read_corpus(Path(name)) if is_corpus else read_inputs([name], Columns()):
+            if name.endswith(".spacy"):
+                yield from read_corpus(Path(name))
+                continue
+            for item in read_inputs([name], Columns()):
                 if isinstance(item, Problem):
                     self.failed = True
                     typer.echo(f"left out {item}", err=True)
                 else:
-                    yield item.text
+                    yield AnnotatedText(item.text, (), ((0, len(item.text)),))
 
     def finish(self, summary: str) -> None:
         typer.echo(summary, err=True)

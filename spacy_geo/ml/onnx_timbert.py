@@ -12,7 +12,7 @@ from spacy.util import registry
 from thinc.api import Model, NumpyOps, Shim
 
 from ..tokenizer import doc_text
-from .pieces import PieceEncoder, Pieces
+from .pieces import PieceEncoder, Pieces, WindowBatch
 from .screen import Screen
 from .tags import N_TAGS, OUTSIDE, WordTags
 
@@ -102,7 +102,7 @@ def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[WordTag
         everything = text.sentences, slice(None)
         stretches, words = screen.select(text) if screen and options.screen else everything
         logits = np.tile(_NO_PLACE, (len(text.first), 1))
-        logits[words] = _run(session, encoder, text, stretches)[text.first[words]]
+        logits[words] = _run(session, encoder, text, stretches, text.first[words])
         tags.append(WordTags.of(text.words, logits))
 
     def backprop(d_words: Any) -> list[Doc]:
@@ -111,10 +111,20 @@ def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[WordTag
     return tags, backprop
 
 
-def _run(session: Any, encoder: PieceEncoder, text: Pieces, stretches: Any) -> Any:
+def _run(session: Any, encoder: PieceEncoder, text: Pieces, stretches: Any, pieces: Any) -> Any:
+    """The logits of `pieces`, which lie in the stretches."""
     logits = np.zeros((len(text.ids), N_TAGS), "f")
+    is_wanted = np.zeros(len(text.ids), bool)
+    is_wanted[pieces] = True
     for batch in encoder.batches(text.ids, text.flags, stretches, _BATCH_PIECES):
-        lengths = batch.mask.sum(axis=1, dtype="i")
-        (output,) = session.run(None, {"ids": batch.ids, "flags": batch.flags, "lengths": lengths})
-        logits[batch.targets] = output[batch.core]
-    return logits
+        if (wanted := is_wanted[batch.targets]).any():
+            cells = np.argwhere(batch.core)[wanted]
+            logits[batch.targets[wanted]] = _run_batch(session, batch, cells)
+    return logits[pieces]
+
+
+def _run_batch(session: Any, batch: WindowBatch, cells: Any) -> Any:
+    inputs = {"ids": batch.ids, "flags": batch.flags, "lengths": batch.mask.sum(axis=1, dtype="i")}
+    if len(session.get_inputs()) == len(inputs):  # a stored graph may tag every piece
+        return session.run(None, inputs)[0][tuple(cells.T)]
+    return session.run(None, {**inputs, "wanted": cells})[0]

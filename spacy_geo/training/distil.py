@@ -3,7 +3,7 @@ those alone. A large teacher would spend most of its time on text that teaches n
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from spacy.language import Language
 
@@ -55,11 +55,18 @@ def _doubt(student: Language, number: int, text: str) -> Iterator[_Sentence]:
             yield _Sentence(number, part.text, doubts)
 
 
-def label(teacher: Language, text: str) -> AnnotatedText:
-    spans = score_spans(teacher, teacher.get_pipe("toponym"), text)
+def label(teacher: Language, gold: AnnotatedText) -> AnnotatedText:
+    """Fill in the unannotated zones. Other labels stay as they are."""
+    spans = [
+        (start, end, score)
+        for start, end, score in score_spans(teacher, teacher.get_pipe("toponym"), gold.text)
+        if any(left <= start and end <= right for left, right in gold.unannotated)
+        and not any(start < right and left < end for left, right in gold.offsets)
+    ]
     low, high = _UNSURE
-    return AnnotatedText(
-        text,
-        tuple(Mention(start, end) for start, end, score in spans if score >= high),
-        tuple((start, end) for start, end, score in spans if low <= score < high),
+    added = [Mention(start, end) for start, end, score in spans if score >= high]
+    return replace(
+        gold,
+        mentions=tuple(sorted([*gold.mentions, *added], key=lambda mention: mention.start)),
+        unannotated=tuple((start, end) for start, end, score in spans if low <= score < high),
     )

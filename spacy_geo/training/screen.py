@@ -17,11 +17,11 @@ from .augment import swap_names, vary_case, wrap_lines
 from .generated_text import generate_text
 from .sentences import split_sentences
 
-_WIDTH, _HIDDEN, _NEIGHBOURS = 32, 96, 3
-_EPOCHS = 3
+_WIDTH, _HIDDEN, _NEIGHBOURS = 48, 128, 3
+_EPOCHS = 4
 _SENTENCES_PER_STEP = 128
 _LEARN_RATE = 0.005
-MAX_LOSS = 0.003  # the share of the dev toponyms that the first stage may miss
+MAX_LOSS = 0.005  # the share of the dev toponyms that the first stage may miss
 
 
 class _Network(torch.nn.Module):
@@ -87,7 +87,7 @@ def train_screen(
             optimizer.step()
     screen = network.freeze()
     # Names that the gazetteer lacks must pass too, so the dev set counts again with such names.
-    swapped = [swap_names(gold, rng) for gold in dev]
+    swapped = [swap_names(gold, rng) for gold in dev for _ in range(3)]
     return replace(screen, threshold=min(_bound(screen, encoder, part) for part in (dev, swapped)))
 
 

@@ -91,7 +91,9 @@ def test_frozen_layers_keep_their_weights(tiny_bert, annotate):
     nlp = trainable(tiny_bert, frozen_layers=1, input_flags=False)
     train(nlp, examples_for(nlp, annotate), 3)
     after = hugging_face_objects(nlp.get_pipe("toponym").model.get_ref("backbone")).transformer
-    layers = zip(AutoModel.from_pretrained(tiny_bert).encoder.layer, after.encoder.layer, strict=True)
+    layers = zip(
+        AutoModel.from_pretrained(tiny_bert).encoder.layer, after.encoder.layer, strict=True
+    )
     same = [old.output.dense.weight.equal(new.output.dense.weight) for old, new in layers]
     assert same == [True, False]
 

@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from spacy_geo.annotations import AnnotatedText, Mention
 from spacy_geo.training import distil
 from spacy_geo.training.convert import read_corpus
 
@@ -39,9 +40,16 @@ def test_a_name_that_is_doubted_again_and_again_gives_way_to_a_new_one():
 
 
 def test_what_the_teacher_doubts_is_left_unannotated():
-    gold = distil.label(scoring(Peru=0.9, Bovi=0.5, Tamsk=0.1), "Peru, Bovi and Tamsk")
+    blank = AnnotatedText("Peru, Bovi and Tamsk", (), ((0, 20),))
+    gold = distil.label(scoring(Peru=0.9, Bovi=0.5, Tamsk=0.1), blank)
     assert gold.offsets == [(0, 4)]
     assert gold.unannotated == ((6, 10),)
+
+
+def test_labels_outside_the_unannotated_zones_stay():
+    partial = AnnotatedText("Peru, Bovi and Tamsk", (Mention(6, 10),), ((15, 20),))
+    gold = distil.label(scoring(Peru=0.9, Bovi=0.1, Tamsk=0.9), partial)
+    assert (gold.offsets, gold.unannotated) == ([(6, 10), (15, 20)], ())
 
 
 def test_the_commands_make_a_corpus_of_a_text(cli, tmp_path, nlp):
