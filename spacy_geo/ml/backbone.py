@@ -116,7 +116,7 @@ def forward(model: Model, inputs: tuple, is_train: bool) -> tuple[Any, Callable]
     if transformer.training != is_train:
         transformer.train(is_train)
     if is_train and (frozen := model.attrs["frozen_layers"]):
-        for part in (transformer.embeddings, transformer.encoder.layer[:frozen]):
+        for part in (transformer.embeddings, transformer.encoder.layer[:-1][:frozen]):
             part.requires_grad_(False)
     half = model.attrs["mixed_precision"] and has_bfloat16(device)
     with torch.set_grad_enabled(is_train), torch.autocast(device.type, torch.bfloat16, half):

@@ -44,8 +44,9 @@ def build_timbert(
     `punctuation` or `stop_words` the backbone does not see those. `input_flags` adds learned
     vectors for case and spacing to its input and, with `gazetteer`, for gazetteer matches.
     `train_pieces` also trains the pieces' embeddings. `mixed_precision` uses bfloat16 where the
-    hardware has it. The lowest `frozen_layers` are not trained, which saves most time without
-    `input_flags`. A backbone that already tags LOC gives the linear layer its first weights.
+    hardware has it. The lowest `frozen_layers` are not trained, though the top one always is;
+    this saves most time without `input_flags`. A backbone that already tags LOC gives the linear
+    layer its first weights.
     """
     try:
         from .backbone import make_backbone
