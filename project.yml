@@ -134,7 +134,7 @@ commands:
     help: "Train the large toponym model on 90 SemEval articles and generated text"
     script:
       - "python -m spacy train configs/toponym_teacher.cfg -o ${vars.work}/teacher --gpu-id ${vars.gpu} --paths.backbone '${vars.teacher_backbone}' --paths.train ${vars.work}/corpus/semeval/train --paths.dev ${vars.work}/corpus/semeval/dev.spacy ${vars.overrides}"
-      - "python -m spacy_geo export ${vars.work}/teacher/model-last -o ${vars.work}/teacher-export --train ${vars.work}/corpus/semeval/train --dev ${vars.work}/corpus/semeval/dev.spacy"
+      - "python -m spacy_geo export ${vars.work}/teacher/model-last -o ${vars.work}/teacher-export --context 8 --train ${vars.work}/corpus/semeval/train --dev ${vars.work}/corpus/semeval/dev.spacy"
     deps: ["configs/toponym_teacher.cfg", "${vars.work}/corpus/semeval"]
     outputs: ["${vars.work}/teacher/model-last", "${vars.work}/teacher-export"]
 
@@ -192,13 +192,14 @@ commands:
   - name: export
     help: "Export toponym to int8 ONNX, and train its first stage"
     script:
-      - "python -m spacy_geo export ${vars.work}/distilled/model-last -o ${vars.work}/export --train ${vars.work}/corpus/filled.spacy --train ${vars.work}/corpus/general --train ${vars.work}/corpus/labelled.spacy --dev ${vars.work}/corpus/semeval/dev.spacy"
+      - "python -m spacy_geo export ${vars.work}/distilled/model-last -o ${vars.work}/export --train ${vars.work}/corpus/filled.spacy --train ${vars.work}/corpus/general --train ${vars.work}/corpus/labelled.spacy --dev ${vars.work}/corpus/semeval/dev.spacy --calibrate ${vars.work}/corpus/geocode/dev/lgl.spacy"
     deps:
       - "${vars.work}/distilled/model-last"
       - "${vars.work}/corpus/semeval"
       - "${vars.work}/corpus/general"
       - "${vars.work}/corpus/labelled.spacy"
       - "${vars.work}/corpus/filled.spacy"
+      - "${vars.work}/corpus/geocode"
     outputs: ["${vars.work}/export"]
 
   - name: assemble

@@ -16,7 +16,7 @@ from .extensions import TOPONYMS
     default_config={
         "model": defaults.TOPONYM,
         "spans_key": TOPONYMS,
-        "threshold": 0.5,
+        "threshold": 0.4,
         "set_ents": True,
         "scorer": {"@scorers": "spacy_geo.toponym_scorer.v1"},
     },

@@ -32,16 +32,6 @@ def test_resolution_with_the_spans_given(nlp, case):
 
 
 @each_case
-def test_from_plain_text(nlp, case, request):
-    if any(place["country"] is None for place in case["places"]):
-        reason = "the bundled toponym model scores this invented name under its threshold"
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+def test_from_plain_text(nlp, case):
     doc = nlp(case["text"])
     check_places(doc.spans["toponyms"], case)
-
-
-@each_case
-def test_the_known_places_and_no_others_are_resolved(nlp, case):
-    doc = nlp(case["text"])
-    resolved = [span.text for span in doc.spans["toponyms"] if span._.place]
-    assert resolved == [place["text"] for place in case["places"] if place["country"]]

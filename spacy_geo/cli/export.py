@@ -17,6 +17,12 @@ def export(
     dev: Annotated[
         Path | None, Option(help="A corpus to tune that stage and calibrate on.")
     ] = None,
+    calibrate: Annotated[
+        Path | None, Option(help="With --dev, a corpus of another kind to calibrate on too.")
+    ] = None,
+    context: Annotated[
+        int, Option(min=4, help="The words that the first stage passes on to either side.")
+    ] = 6,
 ) -> None:
     """Export a trained toponym model to int8 ONNX, which runs without torch."""
     from .. import load
@@ -25,9 +31,11 @@ def export(
 
     if bool(train) != bool(dev):
         raise typer.BadParameter("give both or neither", param_hint="--train and --dev")
+    if calibrate and not dev:
+        raise typer.BadParameter("it needs --dev", param_hint="--calibrate")
     texts = [text for path in train or () for text in read_corpus(path)]
     corpora = (texts, read_corpus(dev)) if dev else None
     nlp = load(model)
-    export_toponym(nlp, corpora)
+    export_toponym(nlp, corpora, context, read_corpus(calibrate) if calibrate else ())
     output.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output)

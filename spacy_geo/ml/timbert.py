@@ -106,8 +106,9 @@ def init(model: Model, X: Any = None, Y: Any = None) -> None:
     head.set_dim("nI", config.hidden_size + one_hots)
     head.initialize()
     if known := load_location_head(model.attrs["name"]):
-        head.get_param("W")[:, : config.hidden_size] = model.ops.asarray(known[0])
-        head.set_param("b", model.ops.asarray(known[1]))
+        W: Any = head.get_param("W")
+        W[:, : config.hidden_size] = model.ops.asarray2f(known[0])
+        head.set_param("b", model.ops.asarray1f(known[1]))
 
 
 def get_encoder(model: Model) -> PieceEncoder:

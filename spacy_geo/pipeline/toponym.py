@@ -30,7 +30,7 @@ class ToponymDetector(StoredPipe):
         name: str = "toponym",
         *,
         spans_key: str = TOPONYMS,
-        threshold: float = 0.5,
+        threshold: float = 0.4,
         set_ents: bool = True,
         scorer: Callable | None = None,
     ) -> None:

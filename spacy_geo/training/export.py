@@ -14,8 +14,10 @@ from .. import PIPES, defaults
 from ..annotations import AnnotatedText
 from ..ml.onnx_timbert import OnnxShim
 from ..ml.pieces import PieceEncoder
+from ..ml.screen import CONTEXT
 from ..ml.timbert import get_encoder, is_timbert
 from ..ml.word_flags import N_FLAGS, N_SHAPES, ORTHOGRAPHY
+from .augment import trim_edges
 from .convert import blank_pipeline
 from .toponym_calibration import calibrate_toponym
 
@@ -27,25 +29,32 @@ _BACKBONE_SETTINGS = (
 Corpora = tuple[Sequence[AnnotatedText], Sequence[AnnotatedText]]
 
 
-def export_toponym(nlp: Language, screen_corpora: Corpora | None = None) -> None:
+def export_toponym(
+    nlp: Language,
+    screen_corpora: Corpora | None = None,
+    context: int = CONTEXT,
+    other_dev: Sequence[AnnotatedText] = (),
+) -> None:
     """Replace each trainable TIMBERT of `nlp` by its int8 export, in place.
 
     With a training and a dev corpus, the export also gets its first stage, and is calibrated.
+    That stage passes on `context` words to either side of a suspect. `other_dev` counts in the
+    calibration alone, with its spans trimmed to SemEval's rules.
     """
     names = [n for n, pipe in nlp.components if is_timbert(pipe)]
     if not names:
         raise ValueError("The pipeline has no toponym pipe with the model spacy_geo.Timbert.v1.")
     for name in names:
-        export = _export_model(nlp.get_pipe(name).model, screen_corpora)  # type: ignore[attr-defined]
+        export = _export_model(nlp.get_pipe(name).model, screen_corpora, context)  # type: ignore[attr-defined]
         config = {**nlp.config.interpolate()["components"][name], "model": defaults.TOPONYM}
         pipe: Any = nlp.replace_pipe(name, config.pop("factory"), config=config)
         pipe.model.shims[0] = OnnxShim(export)
         pipe.on_load()
         if screen_corpora:
-            calibrate_toponym(nlp, pipe, screen_corpora[1])
+            calibrate_toponym(nlp, pipe, [*screen_corpora[1], *map(trim_edges, other_dev)])
 
 
-def _export_model(model: Model, screen_corpora: Corpora | None) -> dict[str, Any]:
+def _export_model(model: Model, screen_corpora: Corpora | None, context: int) -> dict[str, Any]:
     from ..ml.backbone import hugging_face_objects
     from .onnx_graph import build_graph
     from .screen import train_screen
@@ -64,7 +73,8 @@ def _export_model(model: Model, screen_corpora: Corpora | None) -> dict[str, Any
     screen = None
     if screen_corpora:
         embeddings = weights["embeddings.word_embeddings.weight"]
-        screen = vars(train_screen(PieceEncoder(**settings), embeddings, *screen_corpora))
+        trained = train_screen(PieceEncoder(**settings), embeddings, *screen_corpora)
+        screen = {**vars(trained), "context": context}
     graph = build_graph(
         transformer.config, weights, flags, W[:, :width].T, by_shape, settings["window"]
     )

@@ -137,8 +137,8 @@ def crop(gold: AnnotatedText, rng: random.Random) -> AnnotatedText:
     if not (kept := gold.offsets or rng.sample(capitalised, min(1, len(capitalised)))):
         return gold
     words = split_words(gold.text)
-    first = words.ends.searchsorted(min(start for start, _ in kept), "right")
-    last = words.starts.searchsorted(max(end for _, end in kept))
+    first = int(words.ends.searchsorted(min(start for start, _ in kept), "right"))
+    last = int(words.starts.searchsorted(max(end for _, end in kept)))
     first, last = max(0, first - rng.randint(*_MARGIN)), last + rng.randint(*_MARGIN)
     return _excerpt(gold, int(words.starts[first]), int(words.ends[:last][-1]))
 
