@@ -2,6 +2,7 @@ import os
 import resource
 import shutil
 import signal
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -33,7 +34,9 @@ def test_a_stopped_run_resumes(bench, unbroken, cli, how, extension):
     expected = unbroken(extension)
     (output := Path(f"out.{extension}")).write_text("old")
     Path("gate").touch()
-    run = bench.start("places", "in.jsonl", "-o", output, "--workers", 1)
+    # A shell's background job, as the tests may be, inherits a deaf ear for Ctrl-C.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    run = bench.start("places", "in.jsonl", "-o", output, "--workers", 1, preexec_fn=listen)
     bench.waiting_process()
     bench.wait_for(lambda: len(entries(Path(f".{output}.partial/journal"))) == 4)
     if how == "kill -9":
