@@ -2,8 +2,8 @@
 
 python tests/stored/make_samples.py tests/stored/samples-N.zip
 
-Run it when a format gets a new version. Never replace an older archive: it stands for what users
-have stored.
+Run it when a format gets a new version, or the exported graph new inputs. Never replace an older
+archive: it stands for what users have stored.
 """
 
 import json
