@@ -1,8 +1,10 @@
-"""The model configs that the bundled weights fit."""
+"""The model configs that the bundled weights fit, and the settings chosen with them."""
 
 from typing import Any
 
 TOPONYM: dict[str, Any] = {"@architectures": "spacy_geo.OnnxTimbert.v1"}
+TOPONYM_THRESHOLD = 0.4
+SCREEN_CONTEXT = 6
 
 RANKER: dict[str, Any] = {"@architectures": "spacy_geo.CandidateRanker.v1", "width": 48}
 

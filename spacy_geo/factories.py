@@ -16,7 +16,7 @@ from .extensions import TOPONYMS
     default_config={
         "model": defaults.TOPONYM,
         "spans_key": TOPONYMS,
-        "threshold": 0.4,
+        "threshold": defaults.TOPONYM_THRESHOLD,
         "set_ents": True,
         "scorer": {"@scorers": "spacy_geo.toponym_scorer.v1"},
     },

@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from ..defaults import SCREEN_CONTEXT
+
 
 def export(
     model: Annotated[Path, Argument(help="A pipeline with a trained toponym pipe.")],
@@ -22,7 +24,7 @@ def export(
     ] = None,
     context: Annotated[
         int, Option(min=4, help="The words that the first stage passes on to either side.")
-    ] = 6,
+    ] = SCREEN_CONTEXT,
 ) -> None:
     """Export a trained toponym model to int8 ONNX, which runs without torch."""
     from .. import load

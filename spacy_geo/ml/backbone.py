@@ -39,14 +39,22 @@ class _Shim(HFShim):
         self._model.zero_grad()
 
 
-def make_backbone(**options: Any) -> Model:
-    """Map (piece ids, mask, vectors to add to their embeddings) to (windows, length, width).
-
-    The options are `train_pieces`, `input_flags`, `frozen_layers` and `mixed_precision`.
-    """
-    layer: Model = Model("backbone", forward, shims=[_Shim(HFObjects(None, None, None, {}, {}))])
-    layer.attrs.update(options, pruned=False)
-    return layer
+def make_backbone(
+    *, train_pieces: bool, input_flags: bool, frozen_layers: int, mixed_precision: bool
+) -> Model:
+    """Map (piece ids, mask, vectors to add to their embeddings) to (windows, length, width)."""
+    return Model(
+        "backbone",
+        forward,
+        shims=[_Shim(HFObjects(None, None, None, {}, {}))],
+        attrs={
+            "train_pieces": train_pieces,
+            "input_flags": input_flags,
+            "frozen_layers": frozen_layers,
+            "mixed_precision": mixed_precision,
+            "pruned": False,
+        },
+    )
 
 
 def hugging_face_objects(layer: Model) -> HFObjects:

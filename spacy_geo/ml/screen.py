@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from ..defaults import SCREEN_CONTEXT
 from .pieces import Ints, Pieces
 
 SHORT_TEXT = 128  # pieces. Such a text costs little, and is read whatever it holds.
-CONTEXT = 6
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Screen:
     output_weights: Any  # (hidden,)
     threshold: float
     reach: int = 4  # words on either side of a suspect that may belong to its name
-    context: int = CONTEXT  # words on either side of it that the transformer reads
+    context: int = SCREEN_CONTEXT  # words on either side of it that the transformer reads
 
     def score_words(self, text: Pieces) -> Any:
         """A logit, up to a constant, for each word's being part of a place name."""

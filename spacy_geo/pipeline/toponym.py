@@ -12,6 +12,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model, NumpyOps
 
 from ..annotations import AnnotatedText
+from ..defaults import TOPONYM_THRESHOLD
 from ..extensions import TOPONYMS
 from ..ml.tags import UNCALIBRATED, UNKNOWN, WordTags, decode_spans, encode_spans
 from .stored import StoredPipe
@@ -30,7 +31,7 @@ class ToponymDetector(StoredPipe):
         name: str = "toponym",
         *,
         spans_key: str = TOPONYMS,
-        threshold: float = 0.4,
+        threshold: float = TOPONYM_THRESHOLD,
         set_ents: bool = True,
         scorer: Callable | None = None,
     ) -> None:

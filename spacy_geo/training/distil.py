@@ -10,6 +10,7 @@ from spacy.language import Language
 from ..annotations import AnnotatedText, Mention
 from .sentences import split_sentences
 from .toponym_calibration import score_spans
+from .toponym_scorer import is_unannotated
 
 # A span that the student is sure of may still be wrong, so it is worth a little.
 _LEAST_DOUBT = 0.02
@@ -60,7 +61,7 @@ def label(teacher: Language, gold: AnnotatedText) -> AnnotatedText:
     spans = [
         (start, end, score)
         for start, end, score in score_spans(teacher, teacher.get_pipe("toponym"), gold.text)
-        if any(left <= start and end <= right for left, right in gold.unannotated)
+        if is_unannotated((start, end), gold)
         and not any(start < right and left < end for left, right in gold.offsets)
     ]
     low, high = _UNSURE

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,6 @@ from .. import PIPES, defaults
 from ..annotations import AnnotatedText
 from ..ml.onnx_timbert import OnnxShim
 from ..ml.pieces import PieceEncoder
-from ..ml.screen import CONTEXT
 from ..ml.timbert import get_encoder, is_timbert
 from ..ml.word_flags import N_FLAGS, N_SHAPES, ORTHOGRAPHY
 from .augment import trim_edges
@@ -32,7 +31,7 @@ Corpora = tuple[Sequence[AnnotatedText], Sequence[AnnotatedText]]
 def export_toponym(
     nlp: Language,
     screen_corpora: Corpora | None = None,
-    context: int = CONTEXT,
+    context: int = defaults.SCREEN_CONTEXT,
     other_dev: Sequence[AnnotatedText] = (),
 ) -> None:
     """Replace each trainable TIMBERT of `nlp` by its int8 export, in place.
@@ -74,7 +73,7 @@ def _export_model(model: Model, screen_corpora: Corpora | None, context: int) ->
     if screen_corpora:
         embeddings = weights["embeddings.word_embeddings.weight"]
         trained = train_screen(PieceEncoder(**settings), embeddings, *screen_corpora)
-        screen = {**vars(trained), "context": context}
+        screen = vars(replace(trained, context=context))
     graph = build_graph(
         transformer.config, weights, flags, W[:, :width].T, by_shape, settings["window"]
     )

@@ -19,6 +19,7 @@ from .augment import add_decoys, swap_names, trim_edges, vary_case, wrap_lines
 from .convert import read_corpus
 from .generated_text import generate_text
 from .name_pools import name_pools
+from .toponym_scorer import is_unannotated
 
 _MAX_WORDS = 64
 _MARGIN = 4, 10  # words
@@ -127,20 +128,24 @@ def split_sentences(gold: AnnotatedText) -> Iterator[AnnotatedText]:
         cuts.difference_update(range(first, last))
     for first, last in pairwise(sorted(cuts)):
         start, end = int(words.starts[first]), int(words.ends[last - 1])
-        if not any(left <= start and end <= right for left, right in gold.unannotated):
+        if not is_unannotated((start, end), gold):
             yield _excerpt(gold, start, end)
 
 
 def crop(gold: AnnotatedText, rng: random.Random) -> AnnotatedText:
     """Keep the toponyms or, where there is none, one capitalised word, with a few words around."""
-    capitalised = [match.span() for match in _CAPITALISED.finditer(gold.text, 1)]
-    if not (kept := gold.offsets or rng.sample(capitalised, min(1, len(capitalised)))):
+    if not (kept := gold.offsets or _draw_capitalised(gold.text, rng)):
         return gold
     words = split_words(gold.text)
     first = int(words.ends.searchsorted(min(start for start, _ in kept), "right"))
     last = int(words.starts.searchsorted(max(end for _, end in kept)))
     first, last = max(0, first - rng.randint(*_MARGIN)), last + rng.randint(*_MARGIN)
     return _excerpt(gold, int(words.starts[first]), int(words.ends[:last][-1]))
+
+
+def _draw_capitalised(text: str, rng: random.Random) -> list[tuple[int, int]]:
+    found = [match.span() for match in _CAPITALISED.finditer(text, 1)]
+    return rng.sample(found, min(1, len(found)))
 
 
 def _excerpt(gold: AnnotatedText, start: int, end: int) -> AnnotatedText:
