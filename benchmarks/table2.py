@@ -10,6 +10,7 @@ import spacy
 from spacy.training import Corpus
 
 import spacy_geo
+from spacy_geo.training.export import export_toponym
 
 ROWS = [
     "pruned-10", "pruned-20", "conll-orthography", "orthography",
@@ -27,6 +28,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--gpu-id", type=int, default=-1)
     parser.add_argument("--rows", nargs="+", default=ROWS)
+    parser.add_argument("--int8", action="store_true", help="score exports, which is quicker")
     args = parser.parse_args()
     if args.gpu_id >= 0:
         spacy.require_gpu(args.gpu_id)
@@ -35,6 +37,8 @@ def main() -> None:
         cells = ["not run"]
         if (model := args.folder / row / "model-last").exists():
             nlp = spacy_geo.load(model)
+            if args.int8:
+                export_toponym(nlp)
             scores = nlp.evaluate(Corpus(args.corpus)(nlp))
             cells = [f"{100 * scores[f'toponym_{name}']:.1f}" for name in SCORES]
         print(f"| {row} |", " | ".join(cells), "|", flush=True)

@@ -1,13 +1,13 @@
 """TIMBERT (Davari, Kosseim and Bui, 2020): BERT, an orthographic one-hot and one linear layer."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
 from spacy.util import registry
-from thinc.api import Linear, Model, zero_init
+from thinc.api import Linear, Model, uniform_init
 
 from ..tokenizer import doc_text
 from .part_of_speech import N_PARTS, parts_of_speech
@@ -36,6 +36,8 @@ def build_timbert(
     train_pieces: bool = False,
     mixed_precision: bool = True,
     frozen_layers: int = 0,
+    head_range: float = 0.17,
+    one_hot_gain: float = 1.0,
 ) -> Model[list[Doc], list[WordTags]]:
     """The trainable toponym model, on the backbone `name` from the hub or a folder.
 
@@ -45,8 +47,13 @@ def build_timbert(
     vectors for case and spacing to its input and, with `gazetteer`, for gazetteer matches.
     `train_pieces` also trains the pieces' embeddings. `mixed_precision` uses bfloat16 where the
     hardware has it. The lowest `frozen_layers` are not trained, though the top one always is;
-    this saves most time without `input_flags`. A backbone that already tags LOC gives the linear
-    layer its first weights.
+    this saves most time without `input_flags`.
+
+    A backbone that already tags LOC gives the linear layer its first weights. Otherwise they are
+    drawn between plus and minus `head_range`. From zero, it takes many hundreds of steps to tell
+    a name's first word from the rest, and until then "Hong Kong" is two places.
+    The one-hots' weights start at zero, and a backbone's learning rate hardly moves them in a
+    short run. They learn `one_hot_gain` times as fast, since the one-hots are multiplied by it.
     """
     try:
         from .backbone import make_backbone
@@ -61,7 +68,7 @@ def build_timbert(
         frozen_layers=frozen_layers,
         mixed_precision=mixed_precision,
     )
-    head = Linear(N_TAGS, init_W=zero_init)
+    head = Linear(N_TAGS, init_W=partial(uniform_init, lo=-head_range, hi=head_range))
     return Model(
         "timbert",
         forward,
@@ -76,6 +83,7 @@ def build_timbert(
             "cross_sentence": cross_sentence,
             "orthography": orthography,
             "part_of_speech": part_of_speech,
+            "one_hot_gain": one_hot_gain,
             "punctuation": punctuation,
             "stop_words": stop_words,
             "input_flags": input_flags,
@@ -105,8 +113,9 @@ def init(model: Model, X: Any = None, Y: Any = None) -> None:
     one_hots = 3 * model.attrs["orthography"] + N_PARTS * model.attrs["part_of_speech"]
     head.set_dim("nI", config.hidden_size + one_hots)
     head.initialize()
+    W: Any = head.get_param("W")
+    W[:, config.hidden_size :] = 0
     if known := load_location_head(model.attrs["name"]):
-        W: Any = head.get_param("W")
         W[:, : config.hidden_size] = model.ops.asarray2f(known[0])
         head.set_param("b", model.ops.asarray1f(known[1]))
 
@@ -140,7 +149,7 @@ def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[WordTag
             [parts_of_speech(doc, text.words.starts) for doc, text in zip(docs, texts, strict=True)]
         )
         one_hots = np.concatenate([one_hots, parts], axis=1)
-    one_hots, first = ops.asarray(one_hots), ops.asarray(first)
+    one_hots, first = ops.asarray(one_hots * model.attrs["one_hot_gain"]), ops.asarray(first)
     logits = ops.alloc2f(len(ids), N_TAGS)
     callbacks = []
     size, min_fill = _BATCHING[ops.device_type]

@@ -66,7 +66,7 @@ def _export_model(model: Model, screen_corpora: Corpora | None, context: int) ->
     W, b = (model.ops.to_numpy(model.get_ref("head").get_param(name)) for name in "Wb")
     by_shape = b[None].repeat(N_FLAGS, axis=0)
     if model.attrs["orthography"]:
-        by_shape[:N_SHAPES] += ORTHOGRAPHY @ W[:, width:].T
+        by_shape[:N_SHAPES] += model.attrs["one_hot_gain"] * ORTHOGRAPHY @ W[:, width:].T
     flags = model.ops.to_numpy(model.get_param("flags"))
     settings = asdict(get_encoder(model))
     screen = None

@@ -98,6 +98,14 @@ def test_frozen_layers_keep_their_weights(tiny_bert, annotate):
     assert same == [True, False]
 
 
+@pytest.mark.parametrize(("settings", "learns"), [({}, True), ({"head_range": 0.0}, False)])
+def test_the_backbone_learns_from_the_first_step(tiny_bert, annotate, settings, learns):
+    nlp = trainable(tiny_bert, **settings)
+    nlp.initialize()
+    nlp.update(examples_for(nlp, annotate), sgd=False)
+    assert nlp.get_pipe("toponym").model.get_grad("flags").any() == learns
+
+
 def test_a_backbone_that_tags_places_needs_no_training_to_find_some(tiny_bert, tmp_path):
     from transformers import AutoModelForTokenClassification
 
@@ -123,7 +131,7 @@ def test_the_export_refuses_training(nlp):
     [
         {"window": 24, "cross_sentence": True},
         {"input_flags": False, "train_pieces": True, "orthography": False},
-        {"punctuation": False, "stop_words": False},
+        {"punctuation": False, "stop_words": False, "one_hot_gain": 10.0},
     ],
 )
 def test_it_overfits_saves_and_exports(tiny_bert, annotate, tmp_path, settings):
@@ -157,7 +165,7 @@ def test_the_papers_variants_hide_words_from_the_backbone(tiny_bert, setting, wo
 
 
 def test_parts_of_speech_reach_the_head_and_need_a_tagger(tiny_bert):
-    nlp = trainable(tiny_bert, part_of_speech=True)
+    nlp = trainable(tiny_bert, part_of_speech=True, one_hot_gain=10.0)
 
     def tagged(tag):
         return Doc(nlp.vocab, words=["in", "bath"], spaces=[True, False], tags=["IN", tag])
