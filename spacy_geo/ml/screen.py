@@ -13,6 +13,7 @@ from ..defaults import SCREEN_CONTEXT
 from .pieces import Ints, Pieces
 
 SHORT_TEXT = 128  # pieces. Such a text costs little, and is read whatever it holds.
+_BLOCK_WORDS = 2048  # scored at a time, since a word takes over a kilobyte meanwhile
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,20 @@ class Screen:
 
     def score_words(self, text: Pieces) -> Any:
         """A logit, up to a constant, for each word's being part of a place name."""
-        counts = np.diff(text.first, append=len(text.ids))[:, None].astype("f")
-        words = np.add.reduceat(self.pieces[text.ids].astype("f"), text.first) / counts
-        for column in text.flags[text.first].T:
+        edges = np.append(text.first, len(text.ids))
+        margin = len(self.hidden_weights) // self.pieces.shape[1] // 2
+        scores = np.empty(len(text.first), "f")
+        for start in range(0, len(scores), _BLOCK_WORDS):
+            end, left = start + _BLOCK_WORDS, max(0, start - margin)
+            block = self._score_block(text, edges[left : end + margin + 1])
+            scores[start:end] = block[start - left : end - left]
+        return scores
+
+    def _score_block(self, text: Pieces, edges: Ints) -> Any:
+        """Scores the words between these edges, in pieces, as if they were the whole text."""
+        first, pieces = edges[:-1], self.pieces[text.ids[edges[0] : edges[-1]]].astype("f")
+        words = np.add.reduceat(pieces, first - first[0]) / np.diff(edges)[:, None].astype("f")
+        for column in text.flags[first].T:
             words += self.flags[column]
         seen = len(self.hidden_weights) // words.shape[1]
         padded = np.pad(words, ((seen // 2, seen // 2), (0, 0)))
