@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any
 
@@ -30,6 +30,11 @@ class Pieces:
     flags: Ints  # (pieces, 3)
     first: Ints  # (words,) each word's first piece, which carries its tag
     sentence_edges: Ints  # (sentences + 1,) in pieces
+
+    @cached_property
+    def word_edges(self) -> Ints:
+        """(words + 1,) in pieces"""
+        return np.append(self.first, len(self.ids))
 
     @property
     def sentences(self) -> Ints:

@@ -27,14 +27,17 @@ class Screen:
     reach: int = 4  # words on either side of a suspect that may belong to its name
     context: int = SCREEN_CONTEXT  # words on either side of it that the transformer reads
 
+    @property
+    def _neighbours(self) -> int:
+        """Words on either side of a word that its score depends on."""
+        return len(self.hidden_weights) // self.pieces.shape[1] // 2
+
     def score_words(self, text: Pieces) -> Any:
         """A logit, up to a constant, for each word's being part of a place name."""
-        edges = np.append(text.first, len(text.ids))
-        margin = len(self.hidden_weights) // self.pieces.shape[1] // 2
         scores = np.empty(len(text.first), "f")
         for start in range(0, len(scores), _BLOCK_WORDS):
-            end, left = start + _BLOCK_WORDS, max(0, start - margin)
-            block = self._score_block(text, edges[left : end + margin + 1])
+            end, left = start + _BLOCK_WORDS, max(0, start - self._neighbours)
+            block = self._score_block(text, text.word_edges[left : end + self._neighbours + 1])
             scores[start:end] = block[start - left : end - left]
         return scores
 
@@ -44,10 +47,9 @@ class Screen:
         words = np.add.reduceat(pieces, first - first[0]) / np.diff(edges)[:, None].astype("f")
         for column in text.flags[first].T:
             words += self.flags[column]
-        seen = len(self.hidden_weights) // words.shape[1]
-        padded = np.pad(words, ((seen // 2, seen // 2), (0, 0)))
+        padded = np.pad(words, ((self._neighbours, self._neighbours), (0, 0)))
         hidden = np.tile(self.hidden_bias, (len(words), 1))
-        for i, weights in enumerate(np.split(self.hidden_weights, seen)):
+        for i, weights in enumerate(np.split(self.hidden_weights, 2 * self._neighbours + 1)):
             hidden += padded[i : i + len(words)] @ weights
         return np.maximum(hidden, 0, out=hidden) @ self.output_weights
 
@@ -56,7 +58,7 @@ class Screen:
         if len(text.ids) <= SHORT_TEXT:
             return text.sentences, slice(None)
         suspects = np.flatnonzero(self.score_words(text) >= self.threshold)
-        edges = np.append(text.first, len(text.ids))
+        edges = text.word_edges
         sentences = edges.searchsorted(text.sentence_edges)  # in words
         of_suspect = sentences.searchsorted(suspects, "right")
         bounds = sentences[of_suspect - 1], sentences[of_suspect]
