@@ -86,6 +86,7 @@ setup(
         "bench": ["fasttext-community", "matplotlib", "py3langid"],
         "dev": [
             "pytest>=8",
+            "pytest-xdist>=3",
             "hypothesis>=6.100",
             "ruff>=0.6",
             "mypy>=1.11",
